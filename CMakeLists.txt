@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(sparkjit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SPARKJIT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPARKJIT_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Contraction to FMA would make float results depend on the processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+# A layer sees its own folder, the public headers and the layers that it links, so a wrong include
+# fails to build.
+function(sparkjit_layer name)
+  add_library(sparkjit_${name} STATIC ${ARGN})
+  target_include_directories(sparkjit_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_compile_features(sparkjit_${name} PUBLIC cxx_std_20)
+  target_link_libraries(sparkjit_${name} PRIVATE fmt::fmt)
+endfunction()
+
+if(SPARKJIT_TESTS)
+  enable_testing()
+endif()

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace sparkjit {
+
+enum class BackendKind { jit, interpreter };
+
+enum class Isa { native, sse2, avx2, avx512, neon };
+
+/// Which sprites keep past positions. Keeping them costs a copy of the positions in each step.
+enum class Trails {
+  none,     ///< For worlds that are not drawn, or drawn without blur.
+  blurred,  ///< Lists with a blur, as far back as its history.
+  all,      ///< Those, and one step for every other list, to interpolate.
+};
+
+/// No option but `seed` changes a world's states.
+struct WorldOptions {
+  BackendKind backend = BackendKind::jit;
+  Isa isa = Isa::native;
+  unsigned threads = 0;               ///< 0 for all cores.
+  std::optional<std::uint64_t> seed;  ///< In place of the scene's.
+  Trails trails = Trails::blurred;
+};
+
+}  // namespace sparkjit
