@@ -12,6 +12,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Contraction to FMA would make float results depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+# GCC 12 wrongly sees overlapping copies in std::string (its bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -28,6 +30,14 @@ endfunction()
 if(SPARKJIT_TESTS)
   enable_testing()
 endif()
+
+add_subdirectory(compiler)
+add_subdirectory(scene)
+add_subdirectory(interpreter)
+add_subdirectory(runtime)
+add_subdirectory(jit)
+add_subdirectory(api)
+add_subdirectory(cli)
 if(SPARKJIT_BENCHMARKS)
   add_subdirectory(bench)
 endif()

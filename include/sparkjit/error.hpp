@@ -25,7 +25,10 @@ struct Diagnostic {
 class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message);
+  /// `what()` shows at most `most_shown` of them.
   explicit Error(std::vector<Diagnostic> diagnostics);
+
+  static constexpr std::size_t most_shown = 20;
 
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 

@@ -1,0 +1,105 @@
+#include "commands.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "output.hpp"
+#include "sparkjit/inspect.hpp"
+#include "state_json.hpp"
+
+namespace sparkjit::cli {
+namespace {
+
+enum class Dump { none, last, every };
+
+struct RunArguments {
+  std::string scene;
+  std::uint64_t steps = 0;
+  Dump dump = Dump::none;
+  WorldOptions world{.trails = Trails::none};
+};
+
+void run(const RunArguments& arguments) {
+  using Clock = std::chrono::steady_clock;
+  World world(Scene::load(arguments.scene), arguments.world);
+  std::chrono::duration<double> stepping{};
+  // Reading the clock costs as much as a small step, so it is read only around the printing.
+  Clock::time_point start = Clock::now();
+  for (std::uint64_t step = 0; step < arguments.steps; ++step) {
+    world.step();
+    if (arguments.dump != Dump::every) continue;
+    stepping += Clock::now() - start;
+    print_state(world);
+    start = Clock::now();
+  }
+  stepping += Clock::now() - start;
+  if (arguments.dump == Dump::last) print_state(world);
+  print_summary(world, std::max(0.0, stepping.count() - world.statistics().compile_seconds));
+  throw_run_errors(world);
+}
+
+void check(const std::vector<std::string>& files) {
+  std::vector<Diagnostic> faults;
+  for (const std::string& file : files) {
+    try {
+      check_file(file);
+    } catch (const Error& error) {
+      faults.insert(faults.end(), error.diagnostics().begin(), error.diagnostics().end());
+    }
+  }
+  if (!faults.empty()) throw Error(std::move(faults));
+}
+
+void info() {
+  const SystemInfo system = system_info();
+  std::vector<std::string_view> sets(system.instruction_sets.size());
+  std::ranges::transform(system.instruction_sets, sets.begin(), [](Isa isa) { return to_string(isa); });
+  print(fmt::format("sparkjit: {}\nCPU: {}, {} threads\ninstruction set: {} (has {})\nLLVM: {}\n",
+                    system.version, system.processor, system.threads, sets.back(), fmt::join(sets, ", "),
+                    system.llvm_version));
+}
+
+}  // namespace
+
+void add_run_command(CLI::App& app) {
+  const auto arguments = std::make_shared<RunArguments>();
+  CLI::App& command = *app.add_subcommand("run", "Make steps without drawing, and print the result as JSON");
+  command.add_option("scene", arguments->scene, "Scene file")->required();
+  command.add_option("--steps", arguments->steps, "Steps to make")->required()->transform(whole_number());
+  add_choice(command, "--dump", arguments->dump, {{"last", Dump::last}, {"every", Dump::every}},
+             "Print every sprite after the last step, or after every step");
+  add_world_options(command, arguments->world);
+  command.callback([arguments] { run(*arguments); });
+}
+
+void add_check_command(CLI::App& app) {
+  const auto files = std::make_shared<std::vector<std::string>>();
+  CLI::App& command = *app.add_subcommand("check", "Load scenes or programs and report their errors");
+  command.add_option("files", *files, "Scene or program files")->required();
+  command.callback([files] { check(*files); });
+}
+
+void add_compile_command(CLI::App& app) {
+  struct Arguments {
+    std::string scene;
+    Listing listing = Listing::ir;
+    Isa isa = Isa::native;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand("compile", "Show the code that a scene's programs become");
+  command.add_option("scene", arguments->scene, "Scene file")->required();
+  add_choice(command, "--emit", arguments->listing,
+             {{"ir", Listing::ir}, {"llvm", Listing::llvm}, {"asm", Listing::assembly}},
+             "Our own IR (default), LLVM's, or assembly");
+  add_isa_option(command, arguments->isa);
+  command.callback([arguments] {
+    print(list_kernels(Scene::load(arguments->scene), arguments->listing, arguments->isa));
+  });
+}
+
+void add_info_command(CLI::App& app) {
+  app.add_subcommand("info", "Show the CPU, instruction set, LLVM and Vulkan device in use")->callback(info);
+}
+
+}  // namespace sparkjit::cli

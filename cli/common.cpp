@@ -1,0 +1,47 @@
+#include "common.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "sparkjit/inspect.hpp"
+
+namespace sparkjit::cli {
+
+CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
+  const auto check = [=](std::string& text) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+      return fmt::format("{} is not a whole number from {} to {}", text, least, most);
+    }
+    text = std::to_string(value);
+    return std::string();
+  };
+  return {check, ""};
+}
+
+void add_isa_option(CLI::App& command, Isa& isa) {
+  std::vector<std::pair<std::string, Isa>> choices;
+  for (const Isa choice : {Isa::native, Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon})
+    choices.emplace_back(to_string(choice), choice);
+  add_choice(command, "--isa", isa, choices, "Instruction set (default: native)");
+}
+
+void add_world_options(CLI::App& command, WorldOptions& options) {
+  add_choice(command, "--backend", options.backend,
+             {{"jit", BackendKind::jit}, {"interp", BackendKind::interpreter}},
+             "Compiled kernels (default), or the reference interpreter");
+  add_isa_option(command, options.isa);
+  command.add_option("--threads", options.threads, "Threads to use (default: all cores)")
+      ->transform(whole_number(1, UINT32_MAX));
+  command.add_option("--seed", options.seed, "Random seed, in place of the scene's")
+      ->transform(whole_number());
+}
+
+void throw_run_errors(const World& world) {
+  std::vector<Diagnostic> errors = world.errors();
+  if (!errors.empty()) throw Error(std::move(errors));
+}
+
+}  // namespace sparkjit::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sparkjit/world.hpp"
+
+namespace sparkjit::cli {
+
+/// One JSON line with every list and named sprite.
+void print_state(const World& world);
+void print_summary(const World& world, double step_seconds);
+
+}  // namespace sparkjit::cli

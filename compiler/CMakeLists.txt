@@ -1,0 +1,13 @@
+sparkjit_layer(compiler
+  assembly_reader.cpp
+  diagnostics.cpp
+  ir.cpp
+  ir_builder.cpp
+  ir_fold.cpp
+  lower_assembly.cpp
+  lowering.cpp
+  programs.cpp
+  source.cpp
+  specialise.cpp
+  symbols.cpp
+)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "source.hpp"
+
+namespace sparkjit {
+
+/// Gathers the faults of one load, so that a user sees several at once.
+class Diagnostics {
+ public:
+  static constexpr std::size_t most = Error::most_shown;
+
+  /// Throws `Error` on reaching `most`, which also bounds the time spent on a hopeless file.
+  void add(Diagnostic diagnostic);
+  void add(const Place& place, std::string message) { add(place.diagnose(std::move(message))); }
+  void add(const Error& error);
+
+  std::size_t count() const { return found_.size(); }
+  void throw_if_any() const;
+
+ private:
+  std::vector<Diagnostic> found_;
+};
+
+void sort_by_place(std::vector<Diagnostic>& diagnostics);
+
+/// A user's word in quotes, cut short if it is very long.
+std::string quote(std::string_view word);
+
+/// `; did you mean 'x'?` for the nearest of `known`, or nothing if none is near.
+std::string suggestion(std::string_view word, const std::vector<std::string_view>& known);
+
+}  // namespace sparkjit

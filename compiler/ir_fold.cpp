@@ -1,0 +1,124 @@
+#include "ir_fold.hpp"
+
+#include <algorithm>
+
+namespace sparkjit::ir {
+namespace {
+
+std::optional<Word> evaluate_integers(Op op, Word a, Word b) {
+  switch (op) {
+    case Op::add: return a + b;
+    case Op::sub: return a - b;
+    case Op::mul: return a * b;
+    case Op::mul_high: return sparkjit::mul_high(a, b);
+    case Op::wrap: return sparkjit::wrap(a, b);
+    case Op::bit_and: return a & b;
+    case Op::bit_or: return a | b;
+    case Op::bit_xor: return a ^ b;
+    case Op::shift_left: return a << b;
+    case Op::shift_right: return a >> b;
+    case Op::equal: return a == b;
+    case Op::less: return static_cast<std::int32_t>(a) < static_cast<std::int32_t>(b);
+    case Op::less_equal: return static_cast<std::int32_t>(a) <= static_cast<std::int32_t>(b);
+    case Op::below: return a < b;
+    case Op::to_float: return sparkjit::bits_of(sparkjit::to_float(a));
+    case Op::reinterpret: return a;
+    default: return std::nullopt;
+  }
+}
+
+std::optional<Word> evaluate_floats(Op op, float a, float b) {
+  const auto result = [](float value) { return sparkjit::bits_of(flush_denormal(value)); };
+  switch (op) {
+    case Op::add: return result(a + b);
+    case Op::sub: return result(a - b);
+    case Op::mul: return result(a * b);
+    case Op::div: return result(a / b);
+    case Op::sqrt: return result(std::sqrt(a));
+    case Op::floor: return result(std::floor(a));
+    case Op::equal: return a == b;
+    case Op::less: return a < b;
+    case Op::less_equal: return a <= b;
+    case Op::truncate: return sparkjit::to_int(a);
+    case Op::reinterpret: return sparkjit::bits_of(a);
+    default: return std::nullopt;
+  }
+}
+
+bool commutes(Op op) {
+  return op == Op::add || op == Op::mul || op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor ||
+         op == Op::equal;
+}
+
+/// For integers and masks, with a constant on the right.
+std::optional<Value> fold_identity(Op op, Value a, Value b) {
+  const Word constant = *b.constant();
+  const Word all = a.type() == Type::mask ? 1 : UINT32_MAX;
+  const Instruction inner = (*a.builder)[a.id];
+  const Value inner_left{a.builder, inner.arguments[0]}, inner_right{a.builder, inner.arguments[1]};
+  if (commutes(op) && op != Op::equal && inner.op == op && inner_right.constant()) {
+    return a.builder->apply(op, a.type(), {inner_left, a.builder->apply(op, a.type(), {inner_right, b})});
+  }
+  switch (op) {
+    case Op::sub: return a + (0U - constant);
+    case Op::add:
+    case Op::bit_xor:
+    case Op::shift_left:
+    case Op::shift_right: return constant == 0 ? std::optional(a) : std::nullopt;
+    case Op::mul: return constant == 1 ? std::optional(a) : constant == 0 ? std::optional(b) : std::nullopt;
+    case Op::bit_and:
+      return constant == all ? std::optional(a) : constant == 0 ? std::optional(b) : std::nullopt;
+    case Op::bit_or:
+      return constant == 0 ? std::optional(a) : constant == all ? std::optional(b) : std::nullopt;
+    default: return std::nullopt;
+  }
+}
+
+std::optional<Value> fold_select(Value lanes, Value if_true, Value if_false) {
+  if (lanes.constant()) return lanes.is_never() ? if_false : if_true;
+  if (if_true.is(if_false)) return if_true;
+  Builder& builder = *lanes.builder;
+  const Instruction condition = builder[lanes.id];
+  if (condition.op == Op::bit_xor && Value{&builder, condition.arguments[1]}.constant()) {
+    return select(Value{&builder, condition.arguments[0]}, if_false, if_true);
+  }
+  // Two writes under one mask: the lanes that take a side here took the same side there.
+  for (const std::size_t side : {1, 2}) {
+    const Instruction inner = builder[(side == 1 ? if_true : if_false).id];
+    if (inner.op != Op::select || inner.arguments[0] != lanes.id) continue;
+    const Value taken{&builder, inner.arguments[side]};
+    return side == 1 ? select(lanes, taken, if_false) : select(lanes, if_true, taken);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Value> fold(Builder& builder, const Instruction& instruction) {
+  const Op op = instruction.op;
+  const std::span<const ValueId> inputs = instruction.inputs();
+  if (inputs.empty() || op == Op::lookup) return std::nullopt;
+  const Value a{&builder, inputs.front()}, b{&builder, inputs.back()};
+  if (op == Op::select) return fold_select(a, {&builder, inputs[1]}, b);
+
+  if (a.constant() && b.constant()) {
+    const std::optional<Word> bits =
+        a.type() == Type::real
+            ? evaluate_floats(op, sparkjit::float_of(*a.constant()), sparkjit::float_of(*b.constant()))
+            : evaluate_integers(op, *a.constant(), *b.constant());
+    return builder.emit({.op = Op::constant, .type = instruction.type, .index = bits.value()});
+  }
+  if (op == Op::reinterpret) {
+    if (a.type() == instruction.type) return a;
+    if (builder[a.id].op == Op::reinterpret) return Value{&builder, builder[a.id].arguments[0]};
+  }
+  if (inputs.size() == 1) return std::nullopt;
+  if (commutes(op) && a.constant()) return builder.apply(op, instruction.type, {b, a});
+  if (a.type() == Type::real) {
+    return op == Op::mul && b.constant() == sparkjit::bits_of(1.0F) ? std::optional(a) : std::nullopt;
+  }
+  if (a.is(b) && (op == Op::bit_and || op == Op::bit_or)) return a;
+  return b.constant() ? fold_identity(op, a, b) : std::nullopt;
+}
+
+}  // namespace sparkjit::ir

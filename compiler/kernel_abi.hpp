@@ -1,0 +1,113 @@
+#pragma once
+
+#include "scalar.hpp"
+#include "sparkjit/block.hpp"
+#include "symbols.hpp"
+
+// What generated code and the runtime agree on. It is plain data, so kernels link against nothing.
+namespace sparkjit {
+
+using ColumnId = std::uint32_t;
+
+/// A block's columns: these, the scene's properties, past positions, then the running kernel's locals.
+namespace column {
+enum : ColumnId {
+  key,      // Seeds the sprite's draws.
+  handle,   // 0 for a sprite without a name.
+  look,     // A clone inherits the columns from here to the last property.
+  frames,   // The look's, kept here so that kernels need no look-up.
+  program,  // Says which operands go with the block's code.
+  first_property,
+};
+
+constexpr ColumnId of(PropertyId id) { return first_property + id; }
+
+/// Kernels index tables with these, so a wide one turns a look-up into a gather.
+constexpr bool is_index(ColumnId id) { return id != key && id < first_property; }
+
+/// Whether an integer array in this column may be narrow, or count from a base. Positions never do:
+/// a game reads them as they lie.
+constexpr bool may_have_base(ColumnId id) {
+  return id == of(property::xvel) || id == of(property::yvel) || id == of(property::tick);
+}
+}  // namespace column
+
+struct Layout {
+  std::uint32_t properties = property::standard_count;
+  std::uint32_t history = 0;
+
+  ColumnId first_past() const { return column::of(properties); }
+  ColumnId first_local() const { return first_past() + 2 * history; }
+};
+
+/// How a column is stored. The value is the bytes in an element, and a wider form can hold a narrower.
+enum class Form : std::uint8_t { uniform = 0, narrow = 1, wide = 4 };
+
+/// Each lane is worth `base + array[lane]`. Arrays are padded, so a kernel works on whole vectors.
+struct Column {
+  void* array = nullptr;
+  Word base = 0;
+  Form form = Form::uniform;
+
+  ColumnView view(bool is_float = false) const {
+    return {array, base, static_cast<std::uint8_t>(form), is_float};
+  }
+  Word operator[](std::size_t lane) const { return view().bits(lane); }
+  Word* words() const { return static_cast<Word*>(array); }
+};
+
+inline constexpr std::uint32_t max_lanes = BlockView::max_lanes;
+inline constexpr std::uint32_t mask_words = max_lanes / 64;
+inline constexpr std::uint32_t widest_vector = 16;
+
+/// Read-only data that kernels index. An index past `last` reads `last`, so junk lanes are harmless.
+struct Table {
+  const Word* data = nullptr;
+  Word last = 0;
+};
+
+/// Named sprites that programs can see have a row in the `status` and `seen` tables; row 0 is dead.
+namespace table {
+enum : std::uint32_t {
+  inputs,         // By `input`.
+  first_operand,  // By program: where its operands start in the next table.
+  operands,       // A sprite's row.
+  status,         // By row: 0 if dead, else odd if it holds floats.
+  first_seen,     // By row, one table for each column, as the wave began.
+};
+
+constexpr std::uint32_t seen(ColumnId id) { return first_seen + id; }
+}  // namespace table
+
+namespace input {
+enum : std::uint32_t {
+  wave_salt,
+  own_rows,  // From a sprite's row to the row that shows it as its own run left it.
+  count,
+};
+}  // namespace input
+
+/// Rows that a kernel hands to the runtime, such as births. Field `f` starts at `data + f * capacity`;
+/// a field that is the same in every row is stored once.
+struct QueueBuffer {
+  Word* data = nullptr;
+  std::uint32_t count = 0;
+  std::uint32_t capacity = 0;
+  /// Called inside loops when less than a vector of room is left.
+  void (*grow)(QueueBuffer* queue) = nullptr;
+  void* owner = nullptr;
+};
+
+struct KernelCall {
+  Column* columns = nullptr;
+  const std::uint64_t* live = nullptr;
+  const Table* tables = nullptr;
+  /// `mask_words` for each mark. A mark that is the same in every lane sets only its first word, to 0 or 1.
+  std::uint64_t* marks = nullptr;
+  QueueBuffer* queues = nullptr;
+  std::uint32_t lanes = 0;
+};
+
+using KernelFunction = void (*)(const KernelCall*);
+
+}  // namespace sparkjit

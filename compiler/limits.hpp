@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+// The limits that docs/scene.md lists.
+namespace sparkjit::limits {
+
+inline constexpr std::uint32_t default_sprites = 1U << 25;
+inline constexpr std::uint32_t waves = 1000;
+inline constexpr std::uint32_t events = 4096;
+inline constexpr std::uint32_t nesting = 256;
+inline constexpr std::uint32_t operations = 100'000;
+inline constexpr std::uint32_t default_budget = 10'000;
+inline constexpr std::uint32_t variables = 1024;
+
+}  // namespace sparkjit::limits

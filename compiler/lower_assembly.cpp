@@ -1,0 +1,174 @@
+#include "lower_assembly.hpp"
+
+#include <algorithm>
+
+#include "ir_builder.hpp"
+
+namespace sparkjit::assembly {
+namespace {
+
+using ir::Type;
+using ir::Value;
+
+bool is_clone(const Instruction& instruction) { return instruction.opcode == Opcode::clone; }
+
+class Lowering {
+ public:
+  /// `birth` is the clone that began this part, or null for part 0.
+  Lowering(const Instruction* birth, std::uint32_t part, Numbers numbers, const Layout& layout)
+      : birth_(birth), part_(part) {
+    for (PropertyId id = 0; id < property::standard_count; ++id) {
+      const bool is_float = numbers == Numbers::floats && id < property::frame;
+      values_[id] = builder_.load(column::of(id), is_float ? Type::real : Type::integer);
+    }
+    if (birth == nullptr) return;
+    key_ = random::child_key(key_, salt_, birth->draw.site);
+    origin_ = builder_.load(layout.first_local() + birth_local::origin);
+    runner_ = builder_.load(layout.first_local() + birth_local::runner);
+  }
+
+  Part lower(std::span<const Instruction> code) {
+    for (std::size_t n = 0; n < code.size(); ++n) {
+      if (execute(code[n])) note_change(code.first(n + 1));
+      if (is_clone(code[n])) break;
+    }
+    values_[property::tick] = select(keeps_tick_, values_[property::tick], values_[property::tick] + 1U);
+    for (PropertyId id = 0; id < property::standard_count; ++id) builder_.store(column::of(id), values_[id]);
+    builder_.store(column::key, key_);
+    result_.function = builder_.finish();
+    return std::move(result_);
+  }
+
+ private:
+  /// Returns whether the instruction changes lists, life or program, which the runtime then does.
+  bool execute(const Instruction& instruction) {
+    const PropertyId target = instruction.target;
+    switch (instruction.opcode) {
+      case Opcode::set: set(target, source(instruction)); break;
+      case Opcode::add: add(target, source(instruction)); break;
+      case Opcode::jitter: add(target, jitter(instruction)); break;
+      case Opcode::track: set(target, read_other(instruction)); break;
+      case Opcode::average: set(target, average(read(target), read_other(instruction))); break;
+      case Opcode::exit_if_equal: exit_if(read(target) == source(instruction)); break;
+      case Opcode::exit_if_not_equal: exit_if(read(target) != source(instruction)); break;
+      case Opcode::exit_if_less: exit_if(read(target) < source(instruction)); break;
+      case Opcode::exit_if_greater: exit_if(read(target) > source(instruction)); break;
+      case Opcode::chance: exit_if(!chance(instruction)); break;
+      // The runtime looks at the prototype, once for the births and not for every lane here.
+      case Opcode::clone:
+        builder_.push(ir::QueueKind::clone, part_ + 1, active_, {key_, origin_, runner_});
+        result_.prototype = instruction.operand;
+        break;
+      case Opcode::exit: break;
+      case Opcode::load_program:
+        living_row(instruction);
+        keeps_tick_ = active_;
+        return true;
+      case Opcode::swap_program: living_row(instruction); return true;
+      case Opcode::join:
+      case Opcode::leave:
+      case Opcode::destroy: return true;
+    }
+    return false;
+  }
+
+  /// Changes with no exit between them share a mark.
+  void note_change(std::span<const Instruction> passed) {
+    if (!marked_ || !marked_->is(active_)) {
+      builder_.mark(active_);
+      marked_ = active_;
+      result_.passed.emplace_back();
+    }
+    result_.passed.back() = passed;
+  }
+
+  void exit_if(Value condition) { active_ = active_ & !condition; }
+
+  Value read(PropertyId id) { return values_[id].type() == Type::real ? to_int(values_[id]) : values_[id]; }
+
+  Value source(const Instruction& instruction) {
+    const Source& from = instruction.source;
+    return from.is_property ? read(from.value) : builder_.integer(from.value);
+  }
+
+  Value as_type_of(PropertyId id, Value integer) {
+    return values_[id].type() == Type::real ? to_float(integer) : integer;
+  }
+  void set(PropertyId id, Value integer) { write(id, as_type_of(id, integer)); }
+  void add(PropertyId id, Value integer) { write(id, values_[id] + as_type_of(id, integer)); }
+
+  void write(PropertyId id, Value value) {
+    if (id == property::frame) value = wrap(value, builder_.load(column::frames));
+    values_[id] = select(active_, value, values_[id]);
+  }
+
+  Value jitter(const Instruction& instruction) {
+    const Value bits = instruction.draw.bits(key_, salt_);
+    if (!instruction.source.is_property) {
+      const Word reach = jitter_reach(instruction.source.value);
+      return random::below_constant(bits, 2 * reach + 1) - reach;
+    }
+    const Value amount = source(instruction);
+    const Value size = select(amount < 0U, builder_.integer(0) - amount, amount);
+    const Value reach = size - (size >> 31U);
+    return mul_high(bits, reach + reach + 1U) - reach;
+  }
+
+  Value chance(const Instruction& instruction) {
+    const Value bits = instruction.draw.bits(key_, salt_);
+    if (!instruction.source.is_property) return random::one_in_constant(bits, instruction.source.value);
+    const Value range = source(instruction);
+    return (range < 2U) | (mul_high(bits, range) == 0U);
+  }
+
+  /// The floor of the exact mean, then one more if it was negative and inexact.
+  static Value average(Value a, Value b) {
+    const Value differing = a ^ b;
+    const Value floored = (a & b) + ((differing >> 1U) | (differing & 0x80000000U));
+    return floored + ((floored >> 31U) & differing);
+  }
+
+  /// The row of the sprite that the instruction names. Lanes for which it is dead exit.
+  Value living_row(const Instruction& instruction) {
+    const Value row = builder_.operand(origin_, instruction.operand);
+    exit_if(builder_.lookup(table::status, row) == 0U);
+    return row;
+  }
+
+  Value read_other(const Instruction& instruction) {
+    const PropertyId id = instruction.target;
+    Value row = living_row(instruction);
+    const Value is_runner = row == runner_;
+    if (birth_ != nullptr) row = select(is_runner, row + builder_.input(input::own_rows), row);
+    Value value = builder_.lookup(table::seen(column::of(id)), row);
+    if (id < property::frame) {
+      value = select((builder_.lookup(table::status, row) & 1U) == 0U, value, to_int(float_of(value)));
+    }
+    return birth_ != nullptr ? value : select(is_runner, values_[id], value);
+  }
+
+  const Instruction* birth_;
+  std::uint32_t part_;
+  ir::Builder builder_;
+  Part result_;
+  std::array<Value, property::standard_count> values_;
+  Value salt_ = builder_.input(input::wave_salt);
+  Value key_ = builder_.load(column::key);
+  Value origin_ = builder_.load(column::program);
+  Value runner_ = builder_.load(column::handle);
+  Value active_ = builder_.mask(true);
+  Value keeps_tick_ = builder_.mask(false);
+  std::optional<Value> marked_;
+};
+
+}  // namespace
+
+std::uint32_t count_parts(const Code& code) { return 1 + std::ranges::count_if(code, is_clone); }
+
+Part lower(const Code& code, std::uint32_t part, Numbers numbers, const Layout& layout) {
+  auto first = code.begin();
+  for (std::uint32_t n = 0; n < part; ++n) first = std::find_if(first, code.end(), is_clone) + 1;
+  return Lowering(part == 0 ? nullptr : &first[-1], part, numbers, layout).lower({first, code.end()});
+}
+
+}  // namespace sparkjit::assembly

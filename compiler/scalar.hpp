@@ -1,0 +1,44 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+// The plain-number forms of the IR's operations, so that a template over the number type can serve the
+// interpreter and the compiler alike.
+namespace sparkjit {
+
+/// 32 bits that hold an integer, a float or a name.
+using Word = std::uint32_t;
+
+inline Word bits_of(float value) { return std::bit_cast<Word>(value); }
+inline float float_of(Word bits) { return std::bit_cast<float>(bits); }
+inline float to_float(Word value) { return static_cast<float>(static_cast<std::int32_t>(value)); }
+
+/// Rounds toward zero and saturates. NaN gives 0.
+inline Word to_int(float value) {
+  if (value >= 0x1p31F) return INT32_MAX;
+  if (value > -0x1p31F) return static_cast<std::int32_t>(value);
+  return std::isnan(value) ? 0 : INT32_MIN;
+}
+
+inline Word mul_high(Word a, Word b) { return static_cast<std::uint64_t>(a) * b >> 32; }
+inline bool below(Word a, Word b) { return a < b; }
+
+template <class Number>
+Number select(bool condition, Number if_true, Number if_false) {
+  return condition ? if_true : if_false;
+}
+
+/// C's remainder of a frame number, or the number itself for a sprite without frames.
+inline Word wrap(Word frame, Word frames) {
+  return frames == 0 ? frame : static_cast<std::int32_t>(frame) % static_cast<std::int32_t>(frames);
+}
+
+/// Denormals are zero everywhere, so every float from outside a step passes through here.
+inline float flush_denormal(float value) {
+  const Word bits = bits_of(value);
+  return (bits & 0x7F800000U) == 0 ? float_of(bits & 0x80000000U) : value;
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,98 @@
+#include "symbols.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "diagnostics.hpp"
+
+namespace sparkjit {
+
+std::string fold_case(std::string_view text) {
+  std::string folded(text);
+  for (char& letter : folded) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return folded;
+}
+
+Symbols::Symbols() {
+  intern("");
+  for (PropertyId id = 0; id < property::standard_count; ++id) {
+    declare_property(property::standard_names[id],
+                     id < property::frame ? PropertyType::by_program : PropertyType::integer);
+  }
+}
+
+NameId Symbols::intern(std::string_view spelling) {
+  const auto [entry, is_new] = ids_.try_emplace(fold_case(spelling), names_.size());
+  if (is_new) names_.push_back({std::string(spelling)});
+  return entry->second;
+}
+
+NameId Symbols::find(std::string_view spelling) const {
+  const auto entry = ids_.find(fold_case(spelling));
+  return entry == ids_.end() ? 0 : entry->second;
+}
+
+void Symbols::declare_sprite(NameId name) {
+  names_[name].is_sprite = true;
+  sprites_.push_back(name);
+}
+
+void Symbols::declare_list(NameId name) {
+  names_[name].list = lists_.size();
+  lists_.push_back(name);
+}
+
+std::optional<std::string> Symbols::fault_as_sprite(NameId name) const {
+  if (is_sprite(name) || accepts_any_name_) return std::nullopt;
+  if (names_[name].is_label)
+    return quote(spelling(name)) + " has 'count' or 'rows', so its copies have no name";
+  if (list_of(name)) return quote(spelling(name)) + " is a list, but a sprite is needed here";
+  return unknown("sprite", name, sprites_);
+}
+
+std::optional<std::string> Symbols::fault_as_list(NameId name) const {
+  if (list_of(name) || accepts_any_name_) return std::nullopt;
+  if (is_sprite(name)) return quote(spelling(name)) + " is a sprite, but a list is needed here";
+  return unknown("list", name, lists_);
+}
+
+std::string Symbols::unknown(std::string_view kind, NameId name, const std::vector<NameId>& known) const {
+  std::vector<std::string_view> spellings;
+  spellings.reserve(known.size());
+  for (const NameId other : known) spellings.emplace_back(spelling(other));
+  return fmt::format("unknown {} {}{}", kind, quote(spelling(name)), suggestion(spelling(name), spellings));
+}
+
+PropertyId Symbols::declare_property(std::string_view name, PropertyType type) {
+  const auto [entry, is_new] = property_ids_.try_emplace(fold_case(name), properties_.size());
+  if (is_new) properties_.push_back({entry->first, type});
+  return entry->second;
+}
+
+std::optional<PropertyId> Symbols::find_property(std::string_view name) const {
+  const auto entry = property_ids_.find(fold_case(name));
+  return entry == property_ids_.end() ? std::nullopt : std::optional(entry->second);
+}
+
+std::optional<PropertyId> Symbols::use_property(std::string_view name) {
+  const std::string folded = fold_case(name);
+  if (std::ranges::count(property::tint_names, folded) > 0) {
+    // A renderer takes a colour whole, so its parts come into use together, side by side.
+    for (const std::string_view part : property::tint_names) declare_property(part, PropertyType::real);
+  } else if (std::ranges::count(property::optional_names, folded) > 0) {
+    if (folded == "spin") declare_property("angle", PropertyType::real);
+    declare_property(folded, PropertyType::real);
+  }
+  return find_property(folded);
+}
+
+std::vector<std::string_view> Symbols::property_names() const {
+  std::vector<std::string_view> names(property::optional_names.begin(), property::optional_names.end());
+  for (const Property& known : properties_) names.emplace_back(known.name);
+  return names;
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,356 @@
+#include "emit_kernel.hpp"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include "vector_builder.hpp"
+
+namespace sparkjit::jit {
+namespace {
+
+using ir::Instruction;
+using ir::Level;
+using ir::Op;
+using ir::ValueId;
+using llvm::Value;
+
+class Emitter {
+ public:
+  Emitter(llvm::Function& function, const ir::Variant& variant, Isa isa)
+      : variant_(variant),
+        code_(variant.function.code),
+        build_(*function.getParent(), isa),
+        call_(function.getArg(0)),
+        values_(code_.size()),
+        splats_(code_.size()) {
+    build_.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "block", &function));
+  }
+
+  void emit() {
+    columns_ = load_pointer(call_, offsetof(KernelCall, columns));
+    for (ValueId id = 0; id < code_.size(); ++id) {
+      if (level(id) == Level::block) values_[id] = emit(id);
+    }
+    if (std::ranges::any_of(variant_.levels, [](Level level) { return level != Level::block; }))
+      emit_lane_loop();
+    build_.CreateRetVoid();
+  }
+
+ private:
+  /// An open skip or loop. `entry` is the block that branches into it.
+  struct Region {
+    llvm::BasicBlock* entry;
+    llvm::BasicBlock* target;  // Where a skip goes on, or where a loop starts.
+    std::vector<std::pair<llvm::PHINode*, Value*>> carried;
+  };
+
+  void emit_lane_loop() {
+    Value* const lanes =
+        build_.CreateZExt(load_word(call_, offsetof(KernelCall, lanes)), build_.getInt64Ty());
+    Value* const live = load_pointer(call_, offsetof(KernelCall, live));
+    llvm::BasicBlock *const before = build_.GetInsertBlock(), *const loop = build_.add_block("lanes");
+    before_loop_ = build_.CreateBr(loop);
+    build_.SetInsertPoint(loop);
+    llvm::PHINode* const lane = build_.CreatePHI(build_.getInt64Ty(), 2, "lane");
+    lane->addIncoming(build_.getInt64(0), before);
+    lane_ = lane;
+    if (std::ranges::any_of(
+            code_, [](const Instruction& any) { return any.op == Op::push || any.op == Op::again; })) {
+      live_ = build_.CreateZExt(build_.CreateLoad(build_.getIntNTy(build_.lanes()), lane_bits(live)),
+                                build_.getInt32Ty());
+    }
+
+    for (ValueId id = 0; id < code_.size(); ++id) {
+      if (level(id) != Level::block) values_[id] = emit(id);
+    }
+
+    Value* const next = build_.CreateNUWAdd(lane, build_.getInt64(build_.lanes()));
+    lane->addIncoming(next, build_.GetInsertBlock());
+    llvm::BasicBlock* const done = build_.add_block("done");
+    build_.CreateCondBr(build_.CreateICmpULT(next, lanes), loop, done);
+    build_.SetInsertPoint(done);
+  }
+
+  Value* emit(ValueId id) {
+    const Instruction& instruction = code_[id];
+    const bool is_vector = level(id) == Level::lane;
+    switch (instruction.op) {
+      case Op::constant: return constant(instruction);
+      case Op::base: return build_.CreateLoad(type_of(id), base_address(instruction.index));
+      case Op::array: return load_array(id);
+      case Op::lane:
+        return build_.CreateAdd(build_.splat(build_.CreateTrunc(lane_, build_.getInt32Ty())),
+                                build_.CreateStepVector(type_of(id)));
+      case Op::lookup: return lookup(id);
+      case Op::store_base: return build_.CreateStore(input(id, 0), base_address(instruction.index));
+      case Op::store_array:
+        return build_.CreateAlignedStore(input(id, 0), array_address(instruction.index, Form::wide),
+                                         llvm::Align(4));
+      case Op::mark: return mark(id);
+      case Op::field: return field(id);
+      case Op::push: return push(id);
+      case Op::skip: return begin_skip(id);
+      case Op::end_skip: return end_skip();
+      case Op::merge: return level(id) == Level::block ? input(id, 1) : merge(id);
+      case Op::loop: return begin_loop();
+      case Op::carry: return carry(id);
+      case Op::next:
+        regions_.back().carried.emplace_back(llvm::cast<llvm::PHINode>(values_[instruction.arguments[0]]),
+                                             input(id, 1));
+        return nullptr;
+      case Op::again: return end_loop(id);
+      case Op::select:
+        return build_.CreateSelect(is_vector ? build_.to_condition(input(id, 0)) : input(id, 0), input(id, 1),
+                                   input(id, 2));
+      default: return instruction.inputs().size() == 1 ? unary(id) : binary(id);
+    }
+  }
+
+  Value* unary(ValueId id) {
+    Value* const a = input(id, 0);
+    switch (code_[id].op) {
+      case Op::sqrt: return build_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, a);
+      case Op::floor: return build_.floor(a);
+      case Op::to_float: return build_.CreateSIToFP(a, type_of(id));
+      case Op::truncate: return build_.truncate(a);
+      default: return build_.CreateBitCast(a, type_of(id));
+    }
+  }
+
+  Value* binary(ValueId id) {
+    Value *const a = input(id, 0), *const b = input(id, 1);
+    const bool is_float = a->getType()->isFPOrFPVectorTy();
+    switch (code_[id].op) {
+      case Op::add: return is_float ? build_.CreateFAdd(a, b) : build_.CreateAdd(a, b);
+      case Op::sub: return is_float ? build_.CreateFSub(a, b) : build_.CreateSub(a, b);
+      case Op::mul: return is_float ? build_.CreateFMul(a, b) : build_.CreateMul(a, b);
+      case Op::div: return build_.CreateFDiv(a, b);
+      case Op::mul_high: return build_.mul_high(a, b);
+      case Op::wrap: return build_.wrap(a, b);
+      case Op::bit_and: return build_.CreateAnd(a, b);
+      case Op::bit_or: return build_.CreateOr(a, b);
+      case Op::bit_xor: return build_.CreateXor(a, b);
+      case Op::shift_left: return build_.CreateShl(a, b);
+      case Op::shift_right: return build_.CreateLShr(a, b);
+      case Op::equal:
+        return build_.to_mask(is_float ? build_.CreateFCmpOEQ(a, b) : build_.CreateICmpEQ(a, b));
+      case Op::less:
+        return build_.to_mask(is_float ? build_.CreateFCmpOLT(a, b) : build_.CreateICmpSLT(a, b));
+      case Op::less_equal:
+        return build_.to_mask(is_float ? build_.CreateFCmpOLE(a, b) : build_.CreateICmpSLE(a, b));
+      default: return build_.to_mask(build_.CreateICmpULT(a, b));
+    }
+  }
+
+  Value* constant(const Instruction& instruction) {
+    if (instruction.type == ir::Type::mask) return build_.getInt1(instruction.index != 0);
+    return build_.CreateBitCast(build_.getInt32(instruction.index), build_.type_of(instruction.type, false));
+  }
+
+  Value* load_array(ValueId id) {
+    const ColumnId column = code_[id].index;
+    const Form form = std::ranges::lower_bound(variant_.columns, column, {}, &ir::ColumnUse::column)->before;
+    Value* const address = array_address(column, form);
+    if (form == Form::wide) return build_.CreateAlignedLoad(type_of(id), address, llvm::Align(4));
+    llvm::Type* const bytes = type_of(id)->getWithNewBitWidth(8);
+    return build_.CreateZExt(build_.CreateAlignedLoad(bytes, address, llvm::Align(1)), type_of(id));
+  }
+
+  Value* lookup(ValueId id) {
+    const bool is_vector = level(id) == Level::lane;
+    const std::size_t offset = code_[id].index * sizeof(Table);
+    Value* const tables = hoisted([&] { return load_pointer(call_, offsetof(KernelCall, tables)); });
+    Value* const data = hoisted([&] { return load_pointer(tables, offset + offsetof(Table, data)); });
+    Value* const last = hoisted([&] {
+      Value* const word = load_word(tables, offset + offsetof(Table, last));
+      return is_vector ? build_.splat(word) : word;
+    });
+    Value* const index = build_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, input(id, 0), last);
+    Value* const address = build_.CreateGEP(build_.getInt32Ty(), data, index);
+    if (is_vector) return build_.CreateMaskedGather(type_of(id), address, llvm::Align(4));
+    return build_.CreateLoad(type_of(id), address);
+  }
+
+  Value* mark(ValueId id) {
+    Value* const words = hoisted([&] {
+      return at(load_pointer(call_, offsetof(KernelCall, marks)),
+                std::size_t{code_[id].index} * max_lanes / 8);
+    });
+    if (level(id) == Level::block)
+      return build_.CreateStore(build_.CreateZExt(input(id, 0), build_.getInt64Ty()), words);
+    return build_.CreateStore(
+        build_.CreateTrunc(build_.to_bits(input(id, 0)), build_.getIntNTy(build_.lanes())), lane_bits(words));
+  }
+
+  Value* field(ValueId id) {
+    const Instruction& instruction = code_[id];
+    Value* const queue = queue_address(instruction.index);
+    const auto find_start = [&] {
+      Value* const capacity =
+          build_.CreateZExt(load_word(queue, offsetof(QueueBuffer, capacity)), build_.getInt64Ty());
+      return build_.CreateGEP(build_.getInt32Ty(), load_pointer(queue, offsetof(QueueBuffer, data)),
+                              build_.CreateMul(capacity, build_.getInt64(instruction.slot)));
+    };
+    // Only a queue that is pushed in a loop can move.
+    Value* const start =
+        variant_.function.queues[instruction.index].in_loop ? find_start() : hoisted(find_start);
+    if (level(id) == Level::block) return build_.CreateStore(input(id, 0), start);
+    Value* const count =
+        build_.CreateZExt(load_word(queue, offsetof(QueueBuffer, count)), build_.getInt64Ty());
+    build_.store_compressed(build_.CreateGEP(build_.getInt32Ty(), start, count), input(id, 0),
+                            live_bits(input(id, 1)));
+    return nullptr;
+  }
+
+  Value* push(ValueId id) {
+    Value* const queue = queue_address(code_[id].index);
+    Value* const added = build_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, live_bits(input(id, 0)));
+    Value* const count = build_.CreateAdd(load_word(queue, offsetof(QueueBuffer, count)), added);
+    build_.CreateStore(count, at(queue, offsetof(QueueBuffer, count)));
+    if (!variant_.function.queues[code_[id].index].in_loop) return nullptr;
+    Value* const room = build_.CreateSub(load_word(queue, offsetof(QueueBuffer, capacity)), count);
+    build_.rarely(build_.CreateICmpULT(room, build_.getInt32(widest_vector)), [&] {
+      build_.CreateCall(llvm::FunctionType::get(build_.getVoidTy(), {build_.getPtrTy()}, false),
+                        load_pointer(queue, offsetof(QueueBuffer, grow)), {queue});
+    });
+    return nullptr;
+  }
+
+  Value* begin_skip(ValueId id) {
+    Value* const wanted =
+        level(id) == Level::lane ? build_.CreateIsNotNull(build_.to_bits(input(id, 0))) : input(id, 0);
+    llvm::BasicBlock *const inside = build_.add_block("some"), *const after = build_.add_block("all");
+    const bool is_rare = code_[id].index != 0;
+    build_.CreateCondBr(
+        wanted, inside, after,
+        is_rare ? llvm::MDBuilder(build_.getContext()).createUnlikelyBranchWeights() : nullptr);
+    regions_.push_back({build_.GetInsertBlock(), after});
+    build_.SetInsertPoint(inside);
+    return nullptr;
+  }
+
+  Value* end_skip() {
+    skipped_from_ = regions_.back().entry;
+    finished_in_ = build_.GetInsertBlock();
+    build_.CreateBr(regions_.back().target);
+    build_.SetInsertPoint(regions_.back().target);
+    regions_.pop_back();
+    return nullptr;
+  }
+
+  Value* merge(ValueId id) {
+    llvm::PHINode* const phi = add_phi(id, skipped_from_);
+    phi->addIncoming(input_at_end_of(finished_in_, id, 1), finished_in_);
+    return phi;
+  }
+
+  Value* begin_loop() {
+    regions_.push_back({build_.GetInsertBlock(), build_.add_block("round")});
+    build_.CreateBr(regions_.back().target);
+    build_.SetInsertPoint(regions_.back().target);
+    return nullptr;
+  }
+
+  Value* carry(ValueId id) { return add_phi(id, regions_.back().entry); }
+
+  Value* end_loop(ValueId id) {
+    Value* const again =
+        level(id) == Level::lane ? build_.CreateIsNotNull(live_bits(input(id, 0))) : input(id, 0);
+    for (const auto& [phi, next] : regions_.back().carried) phi->addIncoming(next, build_.GetInsertBlock());
+    llvm::BasicBlock* const after = build_.add_block("settled");
+    build_.CreateCondBr(again, regions_.back().target, after);
+    build_.SetInsertPoint(after);
+    regions_.pop_back();
+    return nullptr;
+  }
+
+  llvm::PHINode* add_phi(ValueId id, llvm::BasicBlock* first_from) {
+    llvm::BasicBlock* const block = build_.GetInsertBlock();
+    llvm::PHINode* const phi = llvm::PHINode::Create(type_of(id), 2);
+    phi->insertInto(block, block->getFirstNonPHIIt());
+    phi->addIncoming(input_at_end_of(first_from, id, 0), first_from);
+    return phi;
+  }
+
+  Value* input_at_end_of(llvm::BasicBlock* block, ValueId user, std::size_t n) {
+    const llvm::IRBuilderBase::InsertPointGuard guard(build_);
+    build_.SetInsertPoint(block->getTerminator());
+    return input(user, n);
+  }
+
+  /// An argument, as a vector if its user needs one.
+  Value* input(ValueId user, std::size_t n) {
+    const ValueId id = code_[user].arguments[n];
+    if (level(user) != Level::lane || level(id) == Level::lane) return values_[id];
+    if (level(id) == Level::vector) return build_.splat(values_[id]);
+    if (splats_[id] == nullptr) splats_[id] = hoisted([&] { return build_.splat(values_[id]); });
+    return splats_[id];
+  }
+
+  /// Emits code before the loop over the lanes.
+  Value* hoisted(llvm::function_ref<Value*()> emit_code) {
+    if (before_loop_ == nullptr) return emit_code();
+    const llvm::IRBuilderBase::InsertPointGuard guard(build_);
+    build_.SetInsertPoint(before_loop_);
+    return emit_code();
+  }
+
+  Value* base_address(ColumnId column) {
+    return at(columns_, column * sizeof(Column) + offsetof(Column, base));
+  }
+
+  Value* array_address(ColumnId column, Form form) {
+    Value*& array = arrays_[column];
+    if (array == nullptr) array = hoisted([&] { return load_pointer(columns_, column * sizeof(Column)); });
+    return build_.CreateGEP(build_.getIntNTy(8 * static_cast<unsigned>(form)), array, lane_);
+  }
+
+  Value* queue_address(std::uint32_t queue) {
+    if (queues_ == nullptr)
+      queues_ = hoisted([&] { return load_pointer(call_, offsetof(KernelCall, queues)); });
+    return hoisted([&] { return at(queues_, queue * sizeof(QueueBuffer)); });
+  }
+
+  Value* lane_bits(Value* bits) {
+    return build_.CreateGEP(build_.getInt8Ty(), bits, build_.CreateLShr(lane_, 3));
+  }
+  Value* live_bits(Value* mask) { return build_.CreateAnd(build_.to_bits(mask), live_); }
+  Value* at(Value* base, std::size_t offset) {
+    return build_.CreateConstGEP1_64(build_.getInt8Ty(), base, offset);
+  }
+  Value* load_pointer(Value* base, std::size_t offset) {
+    return build_.CreateLoad(build_.getPtrTy(), at(base, offset));
+  }
+  Value* load_word(Value* base, std::size_t offset) {
+    return build_.CreateLoad(build_.getInt32Ty(), at(base, offset));
+  }
+  Level level(ValueId id) const { return variant_.levels[id]; }
+  llvm::Type* type_of(ValueId id) { return build_.type_of(code_[id].type, level(id) == Level::lane); }
+
+  const ir::Variant& variant_;
+  const std::vector<Instruction>& code_;
+  VectorBuilder build_;
+  Value* call_;
+  std::vector<Value*> values_, splats_;
+  llvm::DenseMap<ColumnId, Value*> arrays_;
+  Value *columns_ = nullptr, *queues_ = nullptr, *lane_ = nullptr, *live_ = nullptr;
+  llvm::Instruction* before_loop_ = nullptr;
+  std::vector<Region> regions_;
+  llvm::BasicBlock *skipped_from_ = nullptr, *finished_in_ = nullptr;
+};
+
+}  // namespace
+
+void emit_kernel(llvm::Module& module, const std::string& name, const ir::Variant& variant, Isa isa) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::FunctionType* const type =
+      llvm::FunctionType::get(llvm::Type::getVoidTy(context), {llvm::PointerType::getUnqual(context)}, false);
+  llvm::Function* const function =
+      llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
+  function->addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
+  // A queue that cannot grow throws through the kernel, which then needs an unwind table.
+  if (std::ranges::none_of(variant.function.queues, &ir::Queue::in_loop)) function->setDoesNotThrow();
+  Emitter(*function, variant, isa).emit();
+}
+
+}  // namespace sparkjit::jit

@@ -1,0 +1,139 @@
+#include "vector_builder.hpp"
+
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace sparkjit::jit {
+
+// Marks are stored by the byte, so the 128-bit sets take two registers a round.
+VectorBuilder::VectorBuilder(llvm::Module& module, Isa isa)
+    : IRBuilder(module.getContext()), module_(module), isa_(isa), lanes_(isa == Isa::avx512 ? 16 : 8) {}
+
+llvm::Type* VectorBuilder::type_of(ir::Type type, bool is_vector) {
+  // Without mask registers, LLVM would pack a vector of i1 at every edge between basic blocks.
+  const bool is_bit = type == ir::Type::mask && (!is_vector || isa_ == Isa::avx512);
+  llvm::Type* const element = type == ir::Type::real ? getFloatTy() : is_bit ? getInt1Ty() : getInt32Ty();
+  return is_vector ? llvm::FixedVectorType::get(element, lanes_) : element;
+}
+
+llvm::BasicBlock* VectorBuilder::add_block(const char* name) {
+  return llvm::BasicBlock::Create(getContext(), name, GetInsertBlock()->getParent());
+}
+
+llvm::Value* VectorBuilder::splat(llvm::Value* scalar) {
+  if (scalar->getType()->isIntegerTy(1))
+    scalar = CreateSExt(scalar, type_of(ir::Type::mask, true)->getScalarType());
+  return CreateVectorSplat(lanes_, scalar);
+}
+
+llvm::Value* VectorBuilder::to_mask(llvm::Value* condition) {
+  return CreateSExt(condition, type_of(ir::Type::mask, condition->getType()->isVectorTy()));
+}
+
+llvm::Value* VectorBuilder::to_condition(llvm::Value* mask) {
+  return mask->getType()->isIntOrIntVectorTy(1) ? mask : CreateIsNeg(mask);
+}
+
+llvm::Value* VectorBuilder::to_bits(llvm::Value* mask) {
+  return CreateZExt(CreateBitCast(to_condition(mask), getIntNTy(lanes_)), getInt32Ty());
+}
+
+llvm::Value* VectorBuilder::mul_high(llvm::Value* a, llvm::Value* b) {
+  llvm::Type* const wide = a->getType()->getWithNewBitWidth(64);
+  return CreateTrunc(CreateLShr(CreateMul(CreateZExt(a, wide), CreateZExt(b, wide)), 32), a->getType());
+}
+
+llvm::Value* VectorBuilder::wrap(llvm::Value* frame, llvm::Value* frames) {
+  llvm::Type* const type = frame->getType();
+  llvm::Value* const one = llvm::ConstantInt::get(type, 1);
+  // An animation steps just past its last frame, which needs no division. With no frames, `last` is
+  // the greatest number there is.
+  llvm::Value* const near = CreateBinaryIntrinsic(llvm::Intrinsic::umin, frame, CreateSub(frame, frames));
+  llvm::Value* is_far = CreateICmpUGT(near, CreateSub(frames, one));
+  if (type->isVectorTy()) is_far = CreateIsNotNull(to_bits(is_far));
+
+  llvm::BasicBlock* const fast = GetInsertBlock();
+  llvm::Value* far = nullptr;
+  llvm::BasicBlock* const slow = rarely(is_far, [&] {
+    // A double's quotient of two 32-bit integers has the exact whole part.
+    llvm::Type* const doubles = type->getWithNewType(getDoubleTy());
+    llvm::Value* const divisor = CreateSelect(CreateIsNull(frames), one, frames);
+    llvm::Value* const quotient =
+        truncate(CreateFDiv(CreateSIToFP(frame, doubles), CreateSIToFP(divisor, doubles)));
+    far = CreateSub(frame, CreateMul(quotient, frames));
+  });
+  llvm::PHINode* const result = CreatePHI(type, 2);
+  result->addIncoming(near, fast);
+  result->addIncoming(far, slow);
+  return result;
+}
+
+llvm::Value* VectorBuilder::truncate(llvm::Value* value) {
+  return CreateFreeze(CreateFPToSI(value, value->getType()->getWithNewType(getInt32Ty())));
+}
+
+llvm::Value* VectorBuilder::floor(llvm::Value* value) {
+  if (isa_ != Isa::sse2) return CreateUnaryIntrinsic(llvm::Intrinsic::floor, value);
+  // SSE2 has no rounding instruction, and LLVM would call the C library for each lane.
+  llvm::Type* const type = value->getType();
+  llvm::Value* const whole = CreateSIToFP(truncate(value), type);
+  llvm::Value* const below =
+      CreateSelect(CreateFCmpOGT(whole, value), CreateFSub(whole, llvm::ConstantFP::get(type, 1)), whole);
+  llvm::Value* const has_fraction =
+      CreateFCmpOLT(CreateUnaryIntrinsic(llvm::Intrinsic::fabs, value), llvm::ConstantFP::get(type, 0x1p23));
+  return CreateSelect(has_fraction, CreateCopySign(below, value), value);
+}
+
+void VectorBuilder::store_compressed(llvm::Value* address, llvm::Value* values, llvm::Value* bits) {
+  llvm::Type* const words = type_of(ir::Type::integer, true);
+  values = CreateBitCast(values, words);
+  if (isa_ == Isa::avx512) {
+    // Compressing straight to memory is microcoded on some processors.
+    llvm::Value* const mask = CreateBitCast(CreateTrunc(bits, getInt16Ty()), type_of(ir::Type::mask, true));
+    values = CreateIntrinsic(words, llvm::Intrinsic::x86_avx512_mask_compress, {values, values, mask});
+    CreateAlignedStore(values, address, llvm::Align(4));
+  } else if (isa_ == Isa::avx2) {
+    values = CreateIntrinsic(words, llvm::Intrinsic::x86_avx2_permd, {values, permutation(bits)});
+    CreateAlignedStore(values, address, llvm::Align(4));
+  } else {
+    // With no variable shuffle, store every lane and step past only the wanted ones.
+    for (unsigned lane = 0; lane < lanes_; ++lane) {
+      CreateStore(CreateExtractElement(values, lane), address);
+      address = CreateGEP(getInt32Ty(), address, CreateAnd(CreateLShr(bits, lane), 1));
+    }
+  }
+}
+
+/// The lanes in `bits`, moved to the front.
+llvm::Value* VectorBuilder::permutation(llvm::Value* bits) {
+  llvm::GlobalVariable* table = module_.getNamedGlobal("permutations");
+  if (table == nullptr) {
+    std::array<std::uint8_t, std::size_t{256} * 8> entries{};
+    for (unsigned mask = 0; mask < 256; ++mask) {
+      for (unsigned lane = 0, next = 8 * mask; lane < 8; ++lane) {
+        if ((mask >> lane & 1) != 0) entries[next++] = lane;
+      }
+    }
+    llvm::Constant* const data = llvm::ConstantDataArray::get(getContext(), entries);
+    table = new llvm::GlobalVariable(module_, data->getType(), true, llvm::GlobalValue::PrivateLinkage, data,
+                                     "permutations");
+  }
+  llvm::Type* const row = llvm::FixedVectorType::get(getInt8Ty(), 8);
+  return CreateZExt(
+      CreateAlignedLoad(row, CreateGEP(row, table, CreateZExt(bits, getInt64Ty())), llvm::Align(1)),
+      type_of(ir::Type::integer, true));
+}
+
+llvm::BasicBlock* VectorBuilder::rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare) {
+  llvm::BasicBlock *rare = add_block("rare"), *const after = add_block("after");
+  CreateCondBr(condition, rare, after, llvm::MDBuilder(getContext()).createUnlikelyBranchWeights());
+  SetInsertPoint(rare);
+  emit_rare();
+  rare = GetInsertBlock();
+  CreateBr(after);
+  SetInsertPoint(after);
+  return rare;
+}
+
+}  // namespace sparkjit::jit

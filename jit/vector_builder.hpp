@@ -1,0 +1,46 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "ir.hpp"
+#include "sparkjit/options.hpp"
+
+namespace sparkjit::jit {
+
+/// LLVM's builder, and the operations whose best form depends on the instruction set. Each takes
+/// scalars or vectors alike.
+class VectorBuilder : public llvm::IRBuilder<> {
+ public:
+  VectorBuilder(llvm::Module& module, Isa isa);
+
+  /// Lanes in one round of a kernel's loop.
+  unsigned lanes() const { return lanes_; }
+  llvm::Type* type_of(ir::Type type, bool is_vector);
+  llvm::BasicBlock* add_block(const char* name);
+
+  llvm::Value* splat(llvm::Value* scalar);
+  /// From the result of a comparison, and back.
+  llvm::Value* to_mask(llvm::Value* condition);
+  llvm::Value* to_condition(llvm::Value* mask);
+  /// An i32 with a bit for each lane.
+  llvm::Value* to_bits(llvm::Value* mask);
+
+  llvm::Value* mul_high(llvm::Value* a, llvm::Value* b);
+  llvm::Value* wrap(llvm::Value* frame, llvm::Value* frames);
+  llvm::Value* floor(llvm::Value* value);
+  llvm::Value* truncate(llvm::Value* value);
+  /// Stores the lanes in `bits` side by side, and may write up to a whole vector.
+  void store_compressed(llvm::Value* address, llvm::Value* values, llvm::Value* bits);
+
+  /// Runs `emit_rare` only if `condition` holds, out of the hot path. Returns the block that it ended in.
+  llvm::BasicBlock* rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare);
+
+ private:
+  llvm::Value* permutation(llvm::Value* bits);
+
+  llvm::Module& module_;
+  Isa isa_;
+  unsigned lanes_;
+};
+
+}  // namespace sparkjit::jit

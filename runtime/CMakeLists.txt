@@ -1,0 +1,20 @@
+find_package(TBB REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+
+sparkjit_layer(runtime
+  array_pool.cpp
+  block_store.cpp
+  column_backend.cpp
+  crew.cpp
+  groups.cpp
+  kernel_cache.cpp
+  kernel_caller.cpp
+  kernel_tables.cpp
+  lane_ops.cpp
+  named_sprites.cpp
+  router.cpp
+  storage.cpp
+  swaps.cpp
+  worker.cpp
+)
+target_link_libraries(sparkjit_runtime PUBLIC sparkjit_scene TBB::tbb PRIVATE PkgConfig::highway)

@@ -1,0 +1,189 @@
+#include "block_store.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace sparkjit {
+namespace {
+
+std::size_t bytes_of(Form form, std::uint32_t lanes) { return static_cast<std::size_t>(form) * lanes; }
+std::uint8_t* narrow_array(const Column& column) { return static_cast<std::uint8_t*>(column.array); }
+std::uint32_t capacity_for(std::uint32_t lanes) { return std::bit_ceil(std::max(lanes, widest_vector)); }
+
+}  // namespace
+
+Block& BlockStore::make(std::size_t width, std::uint32_t capacity) {
+  Block* block = nullptr;
+  {
+    const tbb::spin_mutex::scoped_lock lock(mutex_);
+    if (spare_.empty()) {
+      spare_.reserve(std::bit_ceil(blocks_.size() + 1));
+      spare_.push_back(blocks_.emplace_back(std::make_unique<Block>()).get());
+    }
+    block = spare_.back();
+    spare_.pop_back();
+  }
+  block->columns.resize(width);
+  block->capacity = capacity_for(capacity);
+  return *block;
+}
+
+void BlockStore::recycle(Block& block) {
+  reset_columns(block, 0, 0);
+  block.group = nullptr;
+  block.lanes = block.live_count = 0;
+  block.newborn = block.alone = false;
+  block.named_lanes.clear();
+  const tbb::spin_mutex::scoped_lock lock(mutex_);
+  spare_.push_back(&block);
+}
+
+Word* BlockStore::add_array(const Block& block, Column& column, Form form) {
+  column.array = pool_.allocate(bytes_of(form, block.capacity));
+  column.form = form;
+  return column.words();
+}
+
+void BlockStore::assign(const Block& block, Column& column, const ColumnView& source) {
+  const auto form = static_cast<Form>(source.width);
+  if (form == Form::uniform || block.lanes == 1) return set_uniform(column, source.bits(0));
+  if (column.form != form) {
+    set_uniform(column, 0);
+    add_array(block, column, form);
+  }
+  column.base = source.base;
+  std::memcpy(column.array, source.array, bytes_of(form, block.lanes));
+}
+
+void BlockStore::widen(const Block& block, Column& column, Form form) {
+  if (column.form >= form) return;
+  Column wider;
+  add_array(block, wider, form);
+  if (form == Form::narrow) {
+    wider.base = column.base;
+    std::memset(wider.array, 0, block.lanes);
+  } else if (column.form == Form::narrow) {
+    ops_.widen(wider.words(), narrow_array(column), block.lanes, column.base);
+  } else {
+    ops_.fill(wider.words(), block.lanes, column.base);
+  }
+  set_uniform(column, 0);
+  column = wider;
+}
+
+void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t width) {
+  for (std::size_t id = first; id < block.columns.size(); ++id) set_uniform(block.columns[id], 0);
+  block.columns.resize(width);
+  block.kernel = nullptr;
+}
+
+void BlockStore::convert(const Block& block, Column& column, Numbers to) {
+  const auto converted = [&](Word value) {
+    return to == Numbers::floats ? bits_of(to_float(value)) : to_int(float_of(value));
+  };
+  if (column.form == Form::uniform) return set_uniform(column, converted(column.base));
+  widen(block, column, Form::wide);
+  const Word base = std::exchange(column.base, 0);
+  for (Word& value : std::span(column.words(), block.lanes)) value = converted(base + value);
+}
+
+void BlockStore::narrow(const Block& block, Column& column) {
+  if (column.form != Form::wide) return;
+  const auto [low, high] = ops_.bounds(column.words(), block.lanes);
+  if (std::int64_t{high} - low > UINT8_MAX) return;
+  Column narrower{.base = column.base + low};
+  if (high > low) {
+    add_array(block, narrower, Form::narrow);
+    ops_.narrow(narrow_array(narrower), column.words(), block.lanes, low);
+  }
+  set_uniform(column, 0);
+  column = narrower;
+}
+
+Indices BlockStore::indices(const Block& block, const Column& column) const {
+  const auto only = static_cast<std::int32_t>(column.base);
+  return {column,
+          column.form == Form::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
+}
+
+void BlockStore::look_up(const Block& block, Column& column, const Word* table, const Indices& indices) {
+  const auto is_constant = [&](const Word* values, std::uint32_t count) {
+    return count == 1 || std::memcmp(values, values + 1, (count - 1) * sizeof(Word)) == 0;
+  };
+  const auto [low, high] = indices.bounds;
+  const auto rows = static_cast<std::uint32_t>(high - low) + 1;
+  set_uniform(column, table[low]);
+  if (rows <= block.lanes && is_constant(table + low, rows)) return;
+  column.base = 0;
+  ops_.gather(add_array(block, column), table, indices.column.words(), block.lanes);
+  if (is_constant(column.words(), block.lanes)) set_uniform(column, column[0]);
+}
+
+void BlockStore::compress(const Column& to, std::uint32_t at, const Column& from, const Lanes& lanes) const {
+  if (from.form == Form::wide) ops_.compress(to.words() + at, from.words(), lanes);
+  if (from.form == Form::narrow) ops_.compress_narrow(narrow_array(to) + at, narrow_array(from), lanes);
+}
+
+void BlockStore::append(Block& to, Block& from, const Lanes& lanes) {
+  reserve(to, to.lanes + lanes.count);
+  for (std::size_t id = 0; id < to.columns.size(); ++id) {
+    Column &target = to.columns[id], &source = from.columns[id];
+    if (target.form == source.form && target.base == source.base) {
+      compress(target, to.lanes, source, lanes);
+      continue;
+    }
+    if (target.form != Form::wide) {
+      widen(to, target, Form::wide);
+      to.kernel = nullptr;
+    }
+    if (source.form == Form::uniform) {
+      ops_.fill(target.words() + to.lanes, lanes.count, source.base - target.base);
+      continue;
+    }
+    widen(from, source, Form::wide);
+    from.kernel = nullptr;
+    compress(target, to.lanes, source, lanes);
+    ops_.add(target.words() + to.lanes, lanes.count, source.base - target.base);
+  }
+  to.add_lanes(lanes.count);
+}
+
+Block& BlockStore::split_off(Block& from, const Lanes& lanes) {
+  Block& block = make(from.columns.size(), lanes.count);
+  for (std::size_t id = 0; id < from.columns.size(); ++id) {
+    const Column& source = from.columns[id];
+    block.columns[id].base = source.base;
+    if (source.form != Form::uniform) add_array(block, block.columns[id], source.form);
+  }
+  append(block, from, lanes);
+  block.code = from.code;
+  block.lists = from.lists;
+  block.newborn = from.newborn;
+  block.alone = from.alone;
+  from.remove(lanes);
+  return block;
+}
+
+void BlockStore::close_holes(Block& block) {
+  const Lanes live = block.live();
+  for (const Column& column : block.columns) compress(column, 0, column, live);
+  block.lanes = block.live_count = 0;
+  block.add_lanes(live.count);
+  if (4 * block.lanes <= block.capacity) {
+    block.capacity = 0;
+    reserve(block, 2 * block.lanes);
+  }
+}
+
+void BlockStore::reserve(Block& block, std::uint32_t lanes) {
+  if (lanes <= block.capacity) return;
+  block.capacity = capacity_for(lanes);
+  for (Column& column : block.columns) {
+    if (column.form == Form::uniform) continue;
+    void* const old = column.array;
+    std::memcpy(add_array(block, column, column.form), old, bytes_of(column.form, block.lanes));
+    pool_.release(old);
+  }
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+
+#include "array_pool.hpp"
+#include "column_block.hpp"
+#include "lane_ops.hpp"
+
+namespace sparkjit {
+
+/// A column whose values index a table.
+struct Indices {
+  const Column& column;
+  Bounds bounds;
+};
+
+/// Makes blocks and moves their columns about. Threads may work on different blocks at once.
+class BlockStore {
+ public:
+  explicit BlockStore(const LaneOps& ops) : ops_(ops) {}
+
+  const LaneOps& ops() const { return ops_; }
+
+  /// Has no lanes yet, and `width` columns of zeros.
+  Block& make(std::size_t width, std::uint32_t capacity);
+  void recycle(Block& block);
+
+  void set_uniform(Column& column, Word value) {
+    if (column.array != nullptr) pool_.release(column.array);
+    column = {.base = value};
+  }
+  /// Gives a uniform column an array to be filled.
+  Word* add_array(const Block& block, Column& column, Form form = Form::wide);
+  /// Copies the block's lanes from `source`, which may be anywhere.
+  void assign(const Block& block, Column& column, const ColumnView& source);
+  /// To a wider form, keeping the values.
+  void widen(const Block& block, Column& column, Form form);
+  /// Drops the columns from `first` on, and adds zeros up to `width`.
+  void reset_columns(Block& block, std::size_t first, std::size_t width);
+  void convert(const Block& block, Column& column, Numbers to);
+  /// Stores a wide column of integers in a byte a lane if its range allows, or once if it is all one value.
+  void narrow(const Block& block, Column& column);
+
+  Indices indices(const Block& block, const Column& column) const;
+  /// Sets `column`, which is not that of `indices`, to entries of `table`.
+  void look_up(const Block& block, Column& column, const Word* table, const Indices& indices);
+
+  /// Copies live lanes of `from` after those of `to`, which has the same columns.
+  void append(Block& to, Block& from, const Lanes& lanes);
+  /// Moves live lanes to a new block that is in no group.
+  Block& split_off(Block& from, const Lanes& lanes);
+  void close_holes(Block& block);
+
+ private:
+  void reserve(Block& block, std::uint32_t lanes);
+  void compress(const Column& to, std::uint32_t at, const Column& from, const Lanes& lanes) const;
+
+  const LaneOps& ops_;
+  ArrayPool pool_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<Block*> spare_;
+  tbb::spin_mutex mutex_;
+};
+
+}  // namespace sparkjit

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "backend.hpp"
+#include "kernel_cache.hpp"
+
+namespace sparkjit {
+
+/// The back end that runs compiled kernels over columns. `options.isa` is not `native`.
+std::unique_ptr<Backend> make_column_backend(const SceneData& scene, const WorldOptions& options,
+                                             KernelCompiler& compiler);
+
+}  // namespace sparkjit

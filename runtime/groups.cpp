@@ -1,0 +1,111 @@
+#include "groups.hpp"
+
+namespace sparkjit {
+namespace {
+
+/// Whether a running sprite, and not only its clones, may join a list.
+bool runner_may_join(const Code& code) {
+  const auto* instructions = std::get_if<assembly::Code>(&code);
+  if (instructions == nullptr) return false;
+  const auto first = [&](assembly::Opcode opcode) {
+    return std::ranges::find(*instructions, opcode, &assembly::Instruction::opcode);
+  };
+  return first(assembly::Opcode::join) < first(assembly::Opcode::clone);
+}
+
+}  // namespace
+
+Groups::Groups(const SceneData& scene, const Layout& layout, Trails trails, BlockStore& store,
+               NamedSprites& named)
+    : stage_(scene.stage),
+      layout_(layout),
+      trails_(trails),
+      store_(store),
+      named_(named),
+      by_list_(stage_.lists.size()) {
+  for (CodeId id = 0; id < scene.programs.code_count(); ++id)
+    any_may_join_ |= runner_may_join(scene.programs.code(id));
+}
+
+const ListSet* Groups::intern(const ListSet& lists) {
+  const tbb::spin_mutex::scoped_lock lock(list_sets_mutex_);
+  return &*list_sets_.insert(lists).first;
+}
+
+Group& Groups::group_for(const Block& block) {
+  Group*& group = by_key_[{block.code, block.lists}];
+  if (group != nullptr) return *group;
+  group = &groups_.emplace_back();
+  // A sprite that joins a blurred list brings its trail with it.
+  if (any_may_join_) group->history = longest_history(stage_, trails_);
+  for (const ListId list : *block.lists) {
+    by_list_[list].push_back(group);
+    group->history = std::max(group->history, history_of(stage_.lists[list], trails_));
+  }
+  if (group->history > 0) with_history_.push_back(group);
+  return *group;
+}
+
+void Groups::adopt(Block& block, bool stay_whole) {
+  Group& group = group_for(block);
+  for (std::uint32_t n = 0; block.newborn && n < 2 * group.history; ++n) {
+    store_.assign(block, block.columns[layout_.first_past() + n], block.columns[column::of(n % 2)].view());
+  }
+  block.newborn = false;
+  block.touch();
+  if (!stay_whole && !group.blocks.empty() && try_merge(*group.blocks.back(), block)) return;
+  block.group = &group;
+  group.blocks.push_back(&block);
+  if (stay_whole) mark_untidy(group);
+}
+
+bool Groups::try_merge(Block& to, Block& from) {
+  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone)
+    return false;
+  const std::uint32_t first = to.lanes;
+  store_.append(to, from, from.live());
+  if (!from.named_lanes.empty()) named_.locate(to, first);
+  store_.recycle(from);
+  return true;
+}
+
+void Groups::mark_untidy(Group& group) {
+  if (!std::exchange(group.untidy, true)) untidy_.push_back(&group);
+}
+
+void Groups::drop_vacated() {
+  for (Group* group : untidy_) {
+    std::erase_if(group->blocks, [&](Block* block) {
+      if (block->group == group && block->live_count == 0) store_.recycle(*block);
+      return block->group != group;
+    });
+  }
+}
+
+void Groups::merge_small_blocks() {
+  for (Group* group : untidy_) {
+    std::size_t kept = 0;
+    for (Block* block : group->blocks) {
+      if (kept == 0 || !try_merge(*group->blocks[kept - 1], *block)) group->blocks[kept++] = block;
+    }
+    group->blocks.resize(kept);
+    group->untidy = false;
+  }
+  untidy_.clear();
+}
+
+void Groups::record_positions() {
+  for (const Group* group : with_history_) {
+    for (Block* block : group->blocks) {
+      if (block->resting_steps >= group->history) continue;
+      ++block->resting_steps;
+      block->version = 0;
+      const std::span<Column> past(&block->columns[layout_.first_past()], 2 * group->history);
+      std::ranges::rotate(past, past.end() - 2);
+      store_.assign(*block, past[0], block->columns[column::of(property::xpos)].view());
+      store_.assign(*block, past[1], block->columns[column::of(property::ypos)].view());
+    }
+  }
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <set>
+
+#include "backend.hpp"
+#include "block_store.hpp"
+#include "named_sprites.hpp"
+
+namespace sparkjit {
+
+/// The blocks that have one code and one set of lists, in draw order.
+struct Group {
+  std::vector<Block*> blocks;
+  std::uint32_t history = 0;  // Past positions that its blocks keep.
+  bool untidy = false;
+};
+
+/// Owns the order of sprites. Groups are drawn in the order in which they arose, and a group only ever
+/// grows at its end, so neither threads nor the instruction set can change that order.
+class Groups {
+ public:
+  Groups(const SceneData& scene, const Layout& layout, Trails trails, BlockStore& store, NamedSprites& named);
+
+  /// The only call that threads may make at once.
+  const ListSet* intern(const ListSet& lists);
+
+  const std::vector<Group*>& of_list(ListId list) const { return by_list_[list]; }
+  const std::deque<Group>& all() const { return groups_; }
+
+  /// Puts a block at the end of its group. A small one is emptied into the last and recycled, unless
+  /// it must `stay_whole`.
+  void adopt(Block& block, bool stay_whole);
+  /// Notes that blocks of the group have lost lanes, or have left.
+  void mark_untidy(Group& group);
+  /// Lets go of blocks that have left or have no live lane.
+  void drop_vacated();
+  void merge_small_blocks();
+
+  void record_positions();
+
+ private:
+  Group& group_for(const Block& block);
+  bool try_merge(Block& to, Block& from);
+
+  const Stage& stage_;
+  Layout layout_;
+  Trails trails_;
+  bool any_may_join_ = false;
+  BlockStore& store_;
+  NamedSprites& named_;
+  std::set<ListSet> list_sets_;
+  tbb::spin_mutex list_sets_mutex_;
+  std::deque<Group> groups_;
+  std::map<std::pair<CodeId, const ListSet*>, Group*> by_key_;
+  std::vector<std::vector<Group*>> by_list_;
+  std::vector<Group*> with_history_, untidy_;
+};
+
+}  // namespace sparkjit

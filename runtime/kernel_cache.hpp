@@ -1,0 +1,66 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "backend.hpp"
+#include "column_block.hpp"
+#include "lowering.hpp"
+#include "specialise.hpp"
+
+namespace sparkjit {
+
+/// Turns a variant into machine code that lasts as long as it does.
+class KernelCompiler {
+ public:
+  virtual ~KernelCompiler() = default;
+  virtual KernelFunction compile(const ir::Variant& variant) = 0;
+};
+
+struct KernelQueue : ir::Queue {
+  std::vector<bool> field_varies;
+};
+
+/// Machine code for one part of a program, and what a call of it needs and leaves.
+struct Kernel {
+  KernelFunction function = nullptr;
+  const Part* part = nullptr;
+  std::vector<ir::ColumnUse> columns;
+  std::vector<std::uint8_t> mark_varies;
+  std::vector<KernelQueue> queues;
+  std::uint32_t cost = 0;  // Of a vector of lanes, in rough operations.
+};
+
+/// Lowers and compiles on first use. Threads may share it.
+class KernelCache {
+ public:
+  KernelCache(const Programs& programs, const Layout& layout, KernelCompiler& compiler);
+
+  /// A kernel whose columns are at least as wide as the block's.
+  const Kernel& kernel(CodeId code, std::uint32_t part, Numbers numbers, const Block& block);
+
+  const CompileCosts& costs() const { return costs_; }
+
+ private:
+  struct Entry {
+    Part part;
+    std::vector<ColumnId> touched;
+    std::deque<Kernel> kernels;
+    std::map<std::vector<Form>, const Kernel*> by_forms;
+  };
+
+  Entry& entry(CodeId code, std::uint32_t part, Numbers numbers);
+  const Kernel* find_wide_enough(const Entry& entry) const;
+  const Kernel& compile(Entry& entry, bool repeats);
+
+  const Programs& programs_;
+  Layout layout_;
+  KernelCompiler& compiler_;
+  std::vector<std::vector<std::unique_ptr<Entry>>> entries_;  // By code, then part and numbers.
+  std::vector<Form> forms_;
+  CompileCosts costs_;
+  std::mutex mutex_;
+};
+
+}  // namespace sparkjit

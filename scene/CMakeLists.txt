@@ -1,0 +1,12 @@
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+sparkjit_layer(scene
+  populate.cpp
+  program_reader.cpp
+  scene_reader.cpp
+  sprite_reader.cpp
+  stage_reader.cpp
+  toml_reader.cpp
+)
+target_link_libraries(sparkjit_scene PUBLIC sparkjit_compiler PRIVATE tomlplusplus::tomlplusplus PkgConfig::stb)

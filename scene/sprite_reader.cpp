@@ -1,0 +1,140 @@
+#include "sprite_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cfloat>
+
+namespace sparkjit {
+namespace {
+
+bool is_built_in(std::string_view name) {
+  const std::string folded = fold_case(name);
+  return std::ranges::count(property::standard_names, folded) +
+             std::ranges::count(property::optional_names, folded) >
+         0;
+}
+
+bool has_copies(Section& sprite) { return sprite["count"] || sprite["rows"]; }
+
+}  // namespace
+
+std::optional<NameId> read_new_name(const Field& field, Symbols& symbols) {
+  const std::optional<std::string> name = field.text();
+  if (name && name->empty()) return field.expected("a name that is not empty");
+  return name ? std::optional(symbols.intern(*name)) : std::nullopt;
+}
+
+std::optional<ListId> read_list(const Field& field, Symbols& symbols) {
+  const std::optional<std::string> text = field.text();
+  if (!text) return std::nullopt;
+  const NameId name = symbols.intern(*text);
+  if (std::optional<std::string> fault = symbols.fault_as_list(name)) field.fault(std::move(*fault));
+  return symbols.list_of(name);
+}
+
+void SpriteReader::declare(Section& sprite) {
+  const Field field = sprite["name"];
+  if (const std::optional<NameId> name = read_new_name(field, symbols_)) {
+    if (has_copies(sprite)) {
+      symbols_.declare_label(*name);
+    } else if (symbols_.is_sprite(*name)) {
+      field.fault("another sprite is named " + quote(symbols_.spelling(*name)) +
+                  " (letter case does not count)");
+    } else {
+      symbols_.declare_sprite(*name);
+    }
+  }
+  sprite["vars"].section([&](Section& vars) {
+    for (const Field& variable : vars.entries()) declare_variable(variable);
+  });
+  sprite.entries();
+}
+
+void SpriteReader::declare_variable(const Field& variable) {
+  const PropertyType type = variable.is_text() ? PropertyType::name : PropertyType::real;
+  if (is_built_in(variable.key())) {
+    variable.fault(quote(variable.key()) + " is built in: set it beside 'vars', not inside");
+  } else if (symbols_.properties().size() >= limits::variables && !symbols_.find_property(variable.key())) {
+    variable.fault(fmt::format("this scene is past the limit of {} properties", limits::variables));
+  } else if (symbols_.properties()[symbols_.declare_property(variable.key(), type)].type != type) {
+    variable.fault(quote(variable.key()) + " holds a number in one sprite and a name in another");
+  }
+}
+
+void SpriteReader::read(Section& sprite) {
+  SpriteEntry entry;
+  const std::optional<NameId> name = read_new_name(sprite["name"], symbols_);
+  if (!has_copies(sprite)) entry.name = name.value_or(0);
+  entry.program = programs_.read_sprite_program(sprite);
+  const Numbers numbers = scene_.programs.numbers(entry.program);
+  entry.shared.look = stage_.read_look(sprite);
+
+  for (const Field& item : sprite["lists"].items()) {
+    if (const std::optional<ListId> list = read_list(item, symbols_)) entry.lists.push_back(*list);
+  }
+  std::ranges::sort(entry.lists);
+  entry.lists.erase(std::unique(entry.lists.begin(), entry.lists.end()), entry.lists.end());
+
+  // Only collisions read a box, but a scene that gives one is still checked.
+  const Field box = sprite["box"];
+  const std::vector<Field> sides = box.items();
+  if (box.is_array() && sides.size() != 2 && sides.size() != 4)
+    box.expected("[width, height] or [x, y, width, height]");
+  for (const Field& side : sides) side.number(-FLT_MAX, FLT_MAX);
+
+  sprite["vars"].section([&](Section& vars) { read_settings(vars, numbers, entry.shared.settings); });
+  sprite["spread"].section([&](Section& spread) { read_settings(spread, numbers, entry.spread, true); });
+  read_copies(sprite, entry, numbers);
+  read_settings(sprite, numbers, entry.shared.settings);
+  scene_.sprites.push_back(std::move(entry));
+}
+
+void SpriteReader::read_copies(Section& sprite, SpriteEntry& entry, Numbers numbers) {
+  const Field count = sprite["count"], rows = sprite["rows"];
+  if (count && rows) count.fault("give 'count' or 'rows', not both");
+  for (const Field& item : rows.items()) {
+    item.section([&](Section& section) {
+      Row& row = entry.rows.emplace_back(Row{stage_.read_row_look(section, entry.shared.look)});
+      read_settings(section, numbers, row.settings);
+    });
+  }
+  const std::uint64_t copies = rows ? entry.rows.size() : count.integer(0, INT64_MAX).value_or(1);
+  if (total_ <= scene_.max_sprites && (total_ += copies) > scene_.max_sprites) {
+    const std::string message =
+        fmt::format("this scene starts with more than max_sprites, which is {}", scene_.max_sprites);
+    count ? count.fault(message) : sprite.fault(message);
+  }
+  entry.count = copies;
+}
+
+void SpriteReader::read_settings(Section& section, Numbers numbers, std::vector<Setting>& settings,
+                                 bool is_spread) {
+  for (const Field& field : section.other_entries()) {
+    const std::optional<PropertyId> id = symbols_.use_property(field.key());
+    if (!id) {
+      section.reject(field, symbols_.property_names());
+    } else if (is_spread && symbols_.properties()[*id].type == PropertyType::name) {
+      field.fault(quote(field.key()) + " holds a name, which cannot be spread");
+    } else if (const std::optional<Word> value = read_value(field, *id, numbers)) {
+      settings.push_back({*id, *value});
+    }
+  }
+}
+
+std::optional<Word> SpriteReader::read_value(const Field& field, PropertyId id, Numbers numbers) {
+  const Property& target = symbols_.properties()[id];
+  if (target.type == PropertyType::name) {
+    const std::optional<std::string> name = field.text();
+    return name ? std::optional(symbols_.intern(*name)) : std::nullopt;
+  }
+  const std::optional<double> number = field.number(-FLT_MAX, FLT_MAX);
+  if (!number) return std::nullopt;
+  if (target.is_float(numbers)) return bits_of(flush_denormal(static_cast<float>(*number)));
+  if (target.type == PropertyType::by_program && std::floor(*number) != *number) {
+    return field.expected("a whole number, because a sprite with a motion-control program holds integers");
+  }
+  return field.integer(INT32_MIN, INT32_MAX);
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "program_reader.hpp"
+#include "stage_reader.hpp"
+
+namespace sparkjit {
+
+/// Reads `[[sprite]]` tables. Programs may name any sprite, so all are declared before any is read.
+class SpriteReader {
+ public:
+  SpriteReader(SceneData& scene, StageReader& stage, ProgramReader& programs)
+      : scene_(scene), symbols_(scene.symbols), stage_(stage), programs_(programs) {}
+
+  void declare(Section& sprite);
+  void read(Section& sprite);
+
+ private:
+  void declare_variable(const Field& variable);
+  void read_copies(Section& sprite, SpriteEntry& entry, Numbers numbers);
+  void read_settings(Section& section, Numbers numbers, std::vector<Setting>& settings,
+                     bool is_spread = false);
+  std::optional<Word> read_value(const Field& field, PropertyId id, Numbers numbers);
+
+  SceneData& scene_;
+  Symbols& symbols_;
+  StageReader& stage_;
+  ProgramReader& programs_;
+  std::uint64_t total_ = 0;
+};
+
+/// A name that is being given to a list or a sprite.
+std::optional<NameId> read_new_name(const Field& field, Symbols& symbols);
+/// The name of a declared list.
+std::optional<ListId> read_list(const Field& field, Symbols& symbols);
+
+}  // namespace sparkjit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "scene_data.hpp"
+#include "toml_reader.hpp"
+
+namespace sparkjit {
+
+/// Reads the keys that say how a scene is drawn.
+class StageReader {
+ public:
+  explicit StageReader(SceneData& scene) : stage_(scene.stage), files_(scene.files) {}
+
+  /// From the top of the scene.
+  void read_picture(Section& scene);
+  /// From a `[[list]]`, but for its name.
+  static ListStyle read_list_style(Section& list);
+  /// From a `[[sprite]]`. Returns an index into `Stage::looks`.
+  std::uint32_t read_look(Section& sprite);
+  /// From one of a sprite's `rows`, which may change its look.
+  std::uint32_t read_row_look(Section& row, std::uint32_t look);
+
+ private:
+  std::optional<std::uint32_t> read_image(const Field& field);
+  std::uint32_t intern(const Look& look);
+
+  Stage& stage_;
+  std::vector<std::filesystem::path>& files_;
+  std::map<Look, std::uint32_t> look_ids_;
+  std::map<std::filesystem::path, std::uint32_t> image_ids_;
+};
+
+}  // namespace sparkjit
