@@ -7,7 +7,7 @@ set(SPARKJIT_ISPC_AVX512 "avx512skx-i32x16;avx512skx-i8x64" CACHE STRING "ISPC's
 set(SPARKJIT_ISPC_AVX2 "avx2-i32x8;avx2-i16x16" CACHE STRING "ISPC's targets for AVX2")
 
 function(add_ispc_kernels library narrow wide)
-  set(command ${SPARKJIT_ISPC} -O3 --opt=fast-math --math-lib=fast --pic --werror --wno-perf --enable-llvm-intrinsics)
+  set(command ${SPARKJIT_ISPC} -O3 --opt=fast-math --math-lib=fast --pic --wno-perf --enable-llvm-intrinsics)
   set(names fountain embers guardians steady)
   set(targets ${narrow} ${narrow} ${narrow} ${wide})
   foreach(name target IN ZIP_LISTS names targets)
