@@ -18,6 +18,7 @@ struct Entrant {
   std::string name;
   Step step;
   benchmark::IterationCount steps;  ///< In a repetition.
+  int settling_steps;
   int rounds;
 };
 
@@ -29,14 +30,16 @@ Entrant enter(const Contender& contender, const TimingOptions& options) {
   const double periods = options.repetition_seconds / period_seconds;
   // Repetitions of up to five times the wanted length still run in every round.
   const int affordable = static_cast<int>(options.rounds * std::min(5 * periods, 1.0));
-  return {contender.name, step, period * std::max(1L, std::lround(periods)),
+  // The last-level cache takes many sweeps to change hands. A slow contender hardly feels it.
+  const int settling_steps = period_seconds < 0.02 ? 2 * period : 2;
+  return {contender.name, step, period * std::max(1L, std::lround(periods)), settling_steps,
           std::min(options.rounds, std::max(affordable, fewest_rounds))};
 }
 
 void register_repetition(const Entrant& entrant) {
   const auto repetition = [&entrant](benchmark::State& state) {
     // Untimed: the contender before this one has taken over the caches.
-    for (int i = 0; i < 2; ++i) entrant.step();
+    for (int i = 0; i < entrant.settling_steps; ++i) entrant.step();
     for ([[maybe_unused]] auto iteration : state) entrant.step();
   };
   benchmark::RegisterBenchmark(entrant.name.c_str(), repetition)->Iterations(entrant.steps)->UseRealTime();
