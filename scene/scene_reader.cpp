@@ -25,6 +25,7 @@ class SceneReader {
     const std::vector<Field> sprites = top["sprite"].items();
     for (const Field& sprite : sprites) sprite.section([&](Section& section) { sprites_.declare(section); });
     for (const Field& sprite : sprites) sprite.section([&](Section& section) { sprites_.read(section); });
+    top["camera"].section([&](Section& section) { stage_.read_camera(section, symbols_); });
 
     const Field each_step = top["each_step"];
     for (const Field& call : each_step.items()) call.section([&](Section& section) { read_call(section); });

@@ -4,11 +4,13 @@
 #include <stb_image.h>
 
 #include <charconv>
+#include <numbers>
 
 namespace sparkjit {
 namespace {
 
 constexpr double largest_size = 1 << 20;
+constexpr double farthest_place = 0x1p31;
 constexpr int largest_image_side = 16384;
 
 std::optional<Color> read_color(const Field& field) {
@@ -29,6 +31,72 @@ void read_pair(const Field& field, double least, std::array<float, 2>& pair) {
   for (const Field& item : field.items(2)) pair[n++] = item.number(least, largest_size).value_or(1);
 }
 
+/// Degrees in the file, radians in the result.
+float read_turn(const Field& field) { return field.number(-1e6, 1e6).value_or(0) * std::numbers::pi / 180; }
+
+template <typename Value, typename Read>
+std::vector<Stop<Value>> read_stops(const Field& field, Read read_value) {
+  std::vector<Stop<Value>> stops;
+  for (const Field& item : field.items()) {
+    const std::vector<Field> pair = item.items(2);
+    if (pair.empty()) continue;
+    const std::optional<std::int32_t> tick = pair[0].integer(INT32_MIN, INT32_MAX);
+    const std::optional<Value> value = read_value(pair[1]);
+    if (!tick || !value) continue;
+    if (!stops.empty() && *tick <= stops.back().tick) pair[0].fault("the ticks of a ramp must rise");
+    stops.push_back({*tick, *value});
+  }
+  return stops;
+}
+
+Ramps read_ramps(Section& ramp) {
+  return {read_stops<Color>(ramp["color"], read_color),
+          read_stops<float>(ramp["opacity"], [](const Field& value) { return value.number(0, 1); }),
+          read_stops<float>(ramp["size"], [](const Field& value) { return value.number(0, largest_size); })};
+}
+
+std::vector<Follower> read_followers(const Field& field) {
+  if (!field.is_array()) return Blur::even_followers(field.integer(1, Blur::max_followers).value_or(4));
+  const std::vector<Field> items = field.items();
+  if (items.empty() || items.size() > Blur::max_followers) {
+    field.expected(fmt::format("1 to {} pairs of an offset and an opacity", Blur::max_followers));
+  }
+  std::vector<Follower> followers;
+  for (const Field& item : items) {
+    const std::vector<Field> pair = item.items(2);
+    if (pair.empty()) continue;
+    followers.push_back({static_cast<float>(pair[0].number(-1000, 1000).value_or(0)),
+                         static_cast<float>(pair[1].number(0, 1).value_or(0))});
+  }
+  return followers;
+}
+
+Blur read_blur(const Field& field) {
+  if (!field.is_table()) {
+    const std::array<Blur, 3> named{{{}, {Blur::even_followers(4), 1}, {.history = 1, .shutter = 1}}};
+    return named[field.choice({"none", "followers", "shutter"}).value_or(0)];
+  }
+  Blur blur;
+  field.section([&](Section& section) {
+    const Field followers = section["followers"], shutter = section["shutter"];
+    if (followers && shutter) shutter.fault("a blur has 'followers' or a 'shutter', not both");
+    if (!shutter) blur.followers = read_followers(followers);
+    blur.shutter = shutter.number(0.01, 100).value_or(0);
+    blur.history = section["history"].integer(1, Blur::max_history).value_or(1);
+  });
+  return blur;
+}
+
+/// Makes one frame of the sheet the look's size.
+void fit_frame(const Field& field, const Image& sheet, Look& look) {
+  const auto [columns, rows] = look.grid();
+  if (sheet.width % columns != 0 || sheet.height % rows != 0) {
+    field.fault(fmt::format("this image of {} by {} pixels does not divide into {} by {} frames", sheet.width,
+                            sheet.height, columns, rows));
+  }
+  look.size = {static_cast<float>(sheet.width) / columns, static_cast<float>(sheet.height) / rows};
+}
+
 }  // namespace
 
 void StageReader::read_picture(Section& scene) {
@@ -38,30 +106,54 @@ void StageReader::read_picture(Section& scene) {
   stage_.background = read_color(scene["background"]).value_or(stage_.background);
 }
 
+void StageReader::read_camera(Section& section, Symbols& symbols) {
+  Camera& camera = stage_.camera;
+  std::size_t n = 0;
+  if (section["center"]) camera.center.emplace();
+  for (const Field& item : section["center"].items(2)) {
+    (*camera.center)[n++] = item.number(-farthest_place, farthest_place).value_or(0);
+  }
+  camera.zoom = section["zoom"].number(1e-6, 1e6).value_or(1);
+  camera.rotation = read_turn(section["rotation"]);
+  const Field follow = section["follow"];
+  if (const std::optional<std::string> written = follow.text()) {
+    const NameId name = symbols.intern(*written);
+    if (std::optional<std::string> fault = symbols.fault_as_sprite(name)) follow.fault(std::move(*fault));
+    camera.follow = symbols.spelling(name);
+  }
+}
+
 ListStyle StageReader::read_list_style(Section& list) {
   ListStyle style;
   style.blend = static_cast<Blend>(list["blend"].choice({"alpha", "add"}).value_or(0));
-  if (list["blur"].choice({"none", "followers"}) == 1U) {
-    style.blur = {{{0.4F, 0.2F}, {0.2F, 0.5F}, {-0.2F, 0.5F}, {-0.4F, 0.2F}}, 1};
-  }
+  style.blur = read_blur(list["blur"]);
   return style;
 }
 
 std::uint32_t StageReader::read_look(Section& sprite) {
   Look look;
   look.frames = sprite["frames"].integer(0, INT32_MAX).value_or(0);
-  const Field shape = sprite["shape"], image = sprite["image"];
-  look.shape = static_cast<Shape>(shape.choice({"dot", "square"}).value_or(0));
+  const Field shape = sprite["shape"], image = sprite["image"], columns = sprite["columns"];
+  look.shape = static_cast<Shape>(shape.choice({"dot", "square", "glow"}).value_or(0));
   if (shape && image) image.fault("a sprite has a 'shape' or an 'image', not both");
+  if (columns && (!image || look.frames == 0)) {
+    columns.fault("'columns' needs an 'image' and its 'frames'");
+  } else {
+    look.columns = columns.integer(1, INT32_MAX).value_or(0);
+  }
   if (const std::optional<std::uint32_t> id = read_image(image)) {
     look.shape = Shape::image;
     look.image = *id;
-    look.size = {static_cast<float>(stage_.images[*id].width) / std::max(look.frames, 1),
-                 static_cast<float>(stage_.images[*id].height)};
+    fit_frame(image, stage_.images[*id], look);
   }
   read_pair(sprite["size"], 0, look.size);
   read_pair(sprite["origin"], -largest_size, look.origin);
   look.color = read_color(sprite["color"]).value_or(look.color);
+  look.filter = static_cast<Filter>(sprite["filter"].choice({"smooth", "nearest"}).value_or(0));
+  look.rotation = read_turn(sprite["rotation"]);
+  look.rotation_per_tick = read_turn(sprite["rotation_per_tick"]);
+  look.faces_motion = sprite["face_motion"].flag().value_or(false);
+  sprite["ramp"].section([&](Section& ramp) { look.ramps = read_ramps(ramp); });
   return intern(look);
 }
 

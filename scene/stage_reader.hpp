@@ -14,6 +14,8 @@ class StageReader {
 
   /// From the top of the scene.
   void read_picture(Section& scene);
+  /// From `[camera]`, once the sprites are declared.
+  void read_camera(Section& section, Symbols& symbols);
   /// From a `[[list]]`, but for its name.
   static ListStyle read_list_style(Section& list);
   /// From a `[[sprite]]`. Returns an index into `Stage::looks`.

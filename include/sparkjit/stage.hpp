@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,26 @@ struct Image {
   std::vector<std::uint8_t> rgba;
 };
 
-enum class Shape { dot, square, image };
+enum class Shape { dot, square, glow, image };
+
+enum class Filter { smooth, nearest };
+
+/// A ramp's value at one tick. Between stops it changes evenly; outside them the nearest one holds.
+template <typename Value>
+struct Stop {
+  std::int32_t tick = 0;
+  Value value{};
+  auto operator<=>(const Stop&) const = default;
+};
+
+/// Factors that change with a sprite's `tick`. Stops are in rising order, and a ramp with none is 1.
+struct Ramps {
+  std::vector<Stop<Color>> color;
+  std::vector<Stop<float>> opacity, size;
+  auto operator<=>(const Ramps&) const = default;
+
+  bool empty() const { return color.empty() && opacity.empty() && size.empty(); }
+};
 
 /// How a sprite is drawn. Clones share their prototype's look.
 struct Look {
@@ -30,7 +50,20 @@ struct Look {
   std::array<float, 2> size{8, 8};
   std::array<float, 2> origin{0.5F, 0.5F};
   Color color;
+  std::int32_t columns = 0;  ///< Pictures in one row of the sheet; 0 when all are in one row.
+  Filter filter = Filter::smooth;
+  float rotation = 0;           ///< Radians, clockwise, added to the sprite's `angle`.
+  float rotation_per_tick = 0;  ///< Added to that for each tick.
+  bool faces_motion = false;    ///< Adds the direction of the sprite's velocity too.
+  Ramps ramps;
   auto operator<=>(const Look&) const = default;
+
+  /// The columns and rows of the sheet.
+  std::array<std::uint32_t, 2> grid() const {
+    const std::uint32_t count = frames > 0 ? frames : 1;
+    const std::uint32_t across = columns > 0 ? columns : count;
+    return {across, (count + across - 1) / across};
+  }
 };
 
 enum class Blend { alpha, add };
@@ -41,14 +74,38 @@ struct Follower {
 };
 
 struct Blur {
+  static constexpr std::uint32_t max_followers = 32, max_history = 16;
+
   std::vector<Follower> followers;
   std::uint32_t history = 0;  ///< Past positions that this blur reads; 0 for no blur.
+  float shutter = 0;          ///< Above 0: a streak that many steps long, in place of followers.
+
+  /// `count` followers spread evenly to both sides. Four make the classic blur.
+  static std::vector<Follower> even_followers(std::uint32_t count) {
+    std::vector<Follower> result;
+    const std::uint32_t per_side = (count + 1) / 2;
+    const float thinning = count > 4 ? 4.0F / static_cast<float>(count) : 1;
+    for (std::uint32_t index = 0; index < count; ++index) {
+      const std::uint32_t rank = index / 2 + 1;
+      const float reach = static_cast<float>(rank) / static_cast<float>(per_side);
+      result.push_back({(index % 2 == 0 ? -0.4F : 0.4F) * reach, (0.8F - 0.6F * reach) * thinning});
+    }
+    return result;
+  }
 };
 
 struct ListStyle {
   std::string name;
   Blend blend = Blend::alpha;
   Blur blur;
+};
+
+struct Camera {
+  /// The place shown in the middle of the picture. By default, half of `Stage::size`.
+  std::optional<std::array<float, 2>> center;
+  float zoom = 1;
+  float rotation = 0;  ///< Radians. The camera turns clockwise, so the world turns the other way.
+  std::string follow;  ///< A named sprite, whose place is the centre while it lives.
 };
 
 /// All that a renderer needs to know of a scene, apart from the sprites.
@@ -59,6 +116,7 @@ struct Stage {
   std::vector<ListStyle> lists;  ///< In draw order. A list's id is its index here.
   std::vector<Look> looks;
   std::vector<Image> images;
+  Camera camera;
 };
 
 }  // namespace sparkjit

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <compare>
+#include <map>
+
+#include "shader_layout.hpp"
+#include "sparkjit/stage.hpp"
+
+namespace sparkjit::gpu {
+
+/// An image, and how it is cut into frames.
+struct Sheet {
+  std::uint32_t image = 0;
+  std::array<std::uint32_t, 2> grid{1, 1};
+  auto operator<=>(const Sheet&) const = default;
+
+  static Sheet of(const Look& look) { return {look.image, look.grid()}; }
+};
+
+/// Every image of a stage in one texture, so that one draw can use them all.
+struct Atlas {
+  /// Throws `Error` if the images do not fit in a square of `max_side`.
+  Atlas(const Stage& stage, std::uint32_t max_side);
+
+  Image pixels;  ///< Premultiplied.
+  /// For each level of detail, halving from the full size: the sheet's corner and one frame's size.
+  std::map<Sheet, std::vector<Row>> levels;
+};
+
+}  // namespace sparkjit::gpu

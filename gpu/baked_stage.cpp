@@ -1,0 +1,133 @@
+#include "baked_stage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sparkjit/error.hpp"
+
+namespace sparkjit::gpu {
+namespace {
+
+/// A ramp has an entry for each tick. One that lasts longer than this has this many, evenly spread.
+constexpr double max_ramp_entries = 2048;
+/// A follower's offset is a share of the way that its sprite goes in this time.
+constexpr double speed_seconds = 1.0 / 15;
+
+float mix(float from, float to, float share) { return std::lerp(from, to, share); }
+
+Color mix(const Color& from, const Color& to, float share) {
+  return {mix(from.red, to.red, share), mix(from.green, to.green, share), mix(from.blue, to.blue, share),
+          mix(from.alpha, to.alpha, share)};
+}
+
+template <typename Value>
+Value evaluate(const std::vector<Stop<Value>>& stops, double tick, Value neutral) {
+  if (stops.empty()) return neutral;
+  const auto next = std::ranges::find_if(stops, [&](const auto& stop) { return stop.tick > tick; });
+  if (next == stops.begin()) return next->value;
+  const Stop<Value>& last = *(next - 1);
+  if (next == stops.end()) return last.value;
+  return mix(last.value, next->value, (tick - last.tick) / (static_cast<double>(next->tick) - last.tick));
+}
+
+/// Appends the entries, two rows each, and returns the look's row that points to them.
+Row bake_ramps(const Ramps& ramps, std::vector<Row>& table) {
+  std::vector<double> ticks;
+  for (const auto& stop : ramps.color) ticks.push_back(stop.tick);
+  for (const auto& stop : ramps.opacity) ticks.push_back(stop.tick);
+  for (const auto& stop : ramps.size) ticks.push_back(stop.tick);
+  if (ticks.empty()) ticks.push_back(0);
+  const auto [first, last] = std::ranges::minmax(ticks);
+  const double last_entry = std::min(last - first, max_ramp_entries);
+  const double ticks_per_entry = last_entry == 0 ? 1 : (last - first) / last_entry;
+
+  const Row pointer{static_cast<float>(table.size()), static_cast<float>(first),
+                    static_cast<float>(1 / ticks_per_entry), static_cast<float>(last_entry)};
+  for (int entry = 0; entry <= last_entry; ++entry) {
+    const double tick = first + entry * ticks_per_entry;
+    const auto [red, green, blue, alpha] = evaluate(ramps.color, tick, Color{});
+    table.push_back({red, green, blue, alpha * evaluate(ramps.opacity, tick, 1.0F)});
+    table.push_back({evaluate(ramps.size, tick, 1.0F)});
+  }
+  return pointer;
+}
+
+int paint_of(const Look& look) {
+  switch (look.shape) {
+    case Shape::dot: return paint_dot;
+    case Shape::square: return paint_square;
+    case Shape::glow: return paint_glow;
+    default: return look.filter == Filter::smooth ? paint_smooth_image : paint_nearest_image;
+  }
+}
+
+LookNeeds needs_of(const Look& look) {
+  LookNeeds needs{.paints = 1U << paint_of(look),
+                  .reads_tick = !look.ramps.empty() || look.rotation_per_tick != 0};
+  if (look.rotation != 0 || look.rotation_per_tick != 0 || look.faces_motion)
+    needs.features |= feature_turned;
+  if (look.faces_motion) needs.features |= feature_faces_motion;
+  if (!look.ramps.empty()) needs.features |= feature_ramps;
+  return needs;
+}
+
+void bake_looks(const Stage& stage, const Atlas& atlas, std::vector<Row>& table) {
+  table.resize(stage.looks.size() * look_rows);
+  std::map<Sheet, float> sheet_rows;
+  for (const auto& [sheet, levels] : atlas.levels) {
+    sheet_rows[sheet] = table.size();
+    table.insert(table.end(), levels.begin(), levels.end());
+  }
+  std::map<Ramps, Row> baked_ramps;
+  for (std::size_t index = 0; index < stage.looks.size(); ++index) {
+    const Look& look = stage.looks[index];
+    const auto [ramps, is_new] = baked_ramps.try_emplace(look.ramps);
+    if (is_new) ramps->second = bake_ramps(look.ramps, table);
+
+    Row* rows = &table[index * look_rows];
+    rows[look_box] = {look.size[0], look.size[1], look.origin[0], look.origin[1]};
+    rows[look_color] = {look.color.red, look.color.green, look.color.blue, look.color.alpha};
+    rows[look_turn] = {look.rotation, look.rotation_per_tick, look.faces_motion ? 1.0F : 0.0F,
+                       static_cast<float>(paint_of(look))};
+    rows[look_ramp] = ramps->second;
+    rows[look_sheet] = {0, 0, 1, 0};
+    if (look.shape != Shape::image) continue;
+    const Sheet sheet = Sheet::of(look);
+    const std::size_t last_level = look.filter == Filter::smooth ? atlas.levels.at(sheet).size() - 1 : 0;
+    rows[look_sheet] = {sheet_rows[sheet], static_cast<float>(last_level), static_cast<float>(sheet.grid[0]),
+                        static_cast<float>(std::max(look.frames - 1, 0))};
+  }
+}
+
+}  // namespace
+
+void LookNeeds::add(const LookNeeds& other) {
+  features |= other.features;
+  paints |= other.paints;
+  reads_tick |= other.reads_tick;
+}
+
+BakedStage::BakedStage(const Stage& stage, const Gpu& gpu)
+    : atlas(stage, gpu.properties.limits.maxImageDimension2D), background(stage.background) {
+  bake_looks(stage, atlas, table);
+  for (const Look& look : stage.looks) any_look.add(looks.emplace_back(needs_of(look)));
+  for (const ListStyle& style : stage.lists) {
+    lists.push_back({style, static_cast<std::int32_t>(table.size())});
+    table.push_back({0, 1});
+    for (const auto [offset, opacity] : style.blur.followers) {
+      table.push_back({static_cast<float>(offset * stage.rate * speed_seconds), opacity});
+    }
+  }
+  table.emplace_back();  // A buffer cannot be empty.
+
+  // Rows point to each other with floats, which are exact up to 2 to the 24th.
+  const std::uint32_t most = std::min(gpu.properties.limits.maxTexelBufferElements, 1U << 24);
+  if (table.size() > most) {
+    throw Error(fmt::format("the scene's looks and ramps need {} rows, and this device allows {}",
+                            table.size(), most));
+  }
+}
+
+}  // namespace sparkjit::gpu

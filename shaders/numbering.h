@@ -1,0 +1,42 @@
+// Numbers that the shaders and the C++ code agree on. This file is valid in both languages.
+
+// The columns of a block, in the order of its header. Past positions follow in pairs.
+const int column_xpos = 0;
+const int column_ypos = 1;
+const int column_live = 2;
+const int column_frame = 3;
+const int column_look = 4;
+const int column_tick = 5;
+const int column_angle = 6;
+const int column_scale = 7;
+const int column_xvel = 8;
+const int column_yvel = 9;
+const int column_tint = 10;
+const int column_past = 14;
+const int max_columns = column_past + 2 * 16;
+
+// The rows of a look in the table.
+const int look_box = 0;    // width, height, origin x, origin y
+const int look_color = 1;  // with straight alpha
+const int look_turn = 2;   // rotation, rotation for each tick, whether it faces its motion, paint
+const int look_ramp = 3;   // first row, first tick, entries for each tick, last entry
+const int look_sheet = 4;  // row of level 0, last level, columns, last frame
+const int look_rows = 5;
+
+// What fills a sprite's box.
+const int paint_dot = 0;
+const int paint_square = 1;
+const int paint_glow = 2;
+const int paint_smooth_image = 3;
+const int paint_nearest_image = 4;
+
+// What a variant of the shaders does. The driver compiles the rest away.
+const int feature_turned = 1;
+const int feature_faces_motion = 2;
+const int feature_ramps = 4;
+const int feature_tint = 8;
+const int feature_shutter = 16;
+
+// Each instance draws this many quads. One would leave wide hardware idle, and lavapipe cuts runs of
+// more than 1,024 indices in the middle of a quad.
+const int quads_per_instance = 128;
