@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "draw_commands.hpp"
 #include "output.hpp"
 #include "sparkjit/inspect.hpp"
 #include "state_json.hpp"
@@ -58,6 +59,7 @@ void info() {
   print(fmt::format("sparkjit: {}\nCPU: {}, {} threads\ninstruction set: {} (has {})\nLLVM: {}\n",
                     system.version, system.processor, system.threads, sets.back(), fmt::join(sets, ", "),
                     system.llvm_version));
+  print(fmt::format("Vulkan device: {}\n", describe_vulkan()));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "draw_commands.hpp"
 #include "sparkjit/inspect.hpp"
 
 namespace {
@@ -13,6 +14,8 @@ int run_command(int argc, char** argv) {
   CLI::App app("A particle engine that compiles tiny sprite programs to SIMD code", "sparkjit");
   app.require_subcommand(1);
   app.set_version_flag("--version", [] { return sparkjit::system_info().version; });
+  add_view_command(app);
+  add_render_command(app);
   add_run_command(app);
   add_check_command(app);
   add_compile_command(app);
