@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+
+add_executable(sparkjit_draw_tests blur_test.cpp drawing.cpp look_test.cpp player_test.cpp upload_test.cpp)
+target_link_libraries(sparkjit_draw_tests PRIVATE sparkjit_gpu fmt::fmt GTest::gmock_main Vulkan::Vulkan)
+target_compile_options(sparkjit_draw_tests PRIVATE -O0)
+# One process, so that the tests share their compiled pipelines.
+add_test(NAME draw.pixels COMMAND sparkjit_draw_tests)
+
+add_test(NAME draw.render COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/render_test.sh $<TARGET_FILE:sparkjit_command>)
+add_test(NAME draw.window COMMAND xvfb-run -a -s "-screen 0 1024x768x24 -noreset"
+                                  ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:sparkjit_command>)
+set_tests_properties(draw.pixels draw.render draw.window PROPERTIES TIMEOUT 300)

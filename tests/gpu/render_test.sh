@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# `sparkjit render` as a user runs it, with no display.
+examples=$(realpath "$(dirname "$0")/../../examples")
+# shellcheck source=tests/gpu/common.sh
+source "$(dirname "$0")/common.sh"
+unset DISPLAY
+write_scene
+
+render() { "$sparkjit" render "$@"; }
+
+# expect_failure STATUS MESSAGE COMMAND...
+expect_failure() {
+  local status=0
+  "${@:3}" 2>errors.txt || status=$?
+  grep -qF -- "$2" errors.txt || fail "no '$2' in: $(<errors.txt)"
+  expect_equal "$status" "$1"
+}
+
+video_facts() { ffprobe -v error -count_frames -show_entries stream=width,height,nb_read_frames -of csv=p=0 "file:$1"; }
+
+# One picture, in silence.
+expect_equal "$(render scene.toml --steps 2 -o '100%s.png' --validate 2>&1)" ""
+mv '100%s.png' one.png
+expect_equal "$(pixel 150 200 -i one.png) $(pixel 190 200 -i one.png)" "ffffff 333333"
+render scene.toml --steps 2 -o large.png --size 800x600 --no-blur --device 0
+expect_equal "$(pixel 306 406 -i large.png) $(pixel 380 400 -i large.png)" "ffffff 000000"
+
+# A sequence is the same however it is split.
+mkdir whole split
+render "$examples/spark-demo.toml" --from 20 --steps 24 -o whole/f-%04d.png
+render "$examples/spark-demo.toml" --from 20 --steps 22 -o split/f-%04d.png --threads 1
+render "$examples/spark-demo.toml" --from 23 --steps 24 -o split/f-%04d.png --isa native
+expect_equal "$(cd whole && echo *)" "f-0020.png f-0021.png f-0022.png f-0023.png f-0024.png"
+diff -r whole split
+if cmp -s whole/f-0020.png whole/f-0021.png; then fail "the sparks did not move"; fi
+
+# Videos, with odd sides, in a folder whose name a shell or ffmpeg might misread.
+awkward="-a:b \$(touch x);'"
+mkdir -- "$awkward"
+for expected in mp4:102,76,6 webm:102,76,6 gif:101,75,5; do
+  render scene.toml --steps 6 --size 101x75 --output="$awkward/out.${expected%:*}"
+  expect_equal "$(video_facts "$awkward/out.${expected%:*}")" "${expected#*:}"
+done
+render scene.toml --from 2 --steps 2 -o still.gif
+expect_equal "$(pixel 150 200 -i still.gif)" ffffff
+
+# A progress bar on a terminal.
+# shellcheck disable=SC2016
+SPARKJIT=$sparkjit script -qec '"$SPARKJIT" render scene.toml --steps 3 -o bar.png' /dev/null </dev/null >terminal.txt
+grep -q '\] step 0 of 3' terminal.txt || fail "no progress bar"
+
+expect_failure 2 "must end in .png" render scene.toml --steps 1 -o out.bmp
+expect_failure 2 "numbered name" render scene.toml --from 1 --steps 2 -o out.png
+expect_failure 2 "past --steps" render scene.toml --from 3 --steps 2 -o f-%d.png
+expect_failure 2 "1280x720" render scene.toml --steps 1 -o out.png --size 0x5
+expect_failure 1 "cannot write missing/out.png: No such file" render scene.toml --steps 1 -o missing/out.png
+expect_failure 1 "this device allows" render scene.toml --steps 1 -o out.png --size 900000x9
+expect_failure 1 "the devices are" render scene.toml --steps 1 -o out.png --device 'no such card'
+expect_failure 1 "cannot open a window" "$sparkjit" view scene.toml
+
+# A failed write keeps the old file. The limit on a file's size stands in for a full disk.
+echo old | tee kept.png >kept.mp4
+small_disk() (trap '' XFSZ && ulimit -f 1 && MESA_SHADER_CACHE_DISABLE=true "$@")
+expect_failure 1 "cannot write kept.png: File too large" small_disk render scene.toml --steps 1 -o kept.png
+expect_failure 1 "ffmpeg failed" small_disk render scene.toml --steps 9 -o kept.mp4
+expect_failure 1 "needs ffmpeg" env PATH=/nowhere "$sparkjit" render scene.toml --steps 1 -o kept.mp4
+expect_equal "$(cat kept.png kept.mp4 | xargs) $(find . -name '*.part')" "old old "
+
+write_image sheet.png 10x4 red
+write_scene $'image = "sheet.png"\nframes = 3'
+expect_failure 1 "10 by 4 pixels does not divide into 3 by 1 frames" "$sparkjit" check scene.toml
+
+# Only drawing needs a driver.
+write_scene
+export VK_ICD_FILENAMES=$folder/none.json
+expect_failure 1 "no Vulkan device" render scene.toml --steps 1 -o out.png
+"$sparkjit" run scene.toml --steps 1 >/dev/null
+"$sparkjit" check "$examples"/*.toml
+expect_equal "$("$sparkjit" info | grep Vulkan)" "Vulkan device: none"
