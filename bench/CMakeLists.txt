@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+add_subdirectory(draw)
 add_subdirectory(peers)
 
 add_library(sparkjit_workloads OBJECT workloads.cpp)
