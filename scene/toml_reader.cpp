@@ -11,14 +11,26 @@
 namespace sparkjit {
 namespace {
 
-/// toml++ limits the nesting of values but not of dotted keys, and it recurses over both. This finds
-/// the end of a run of dots that only the parts of a key stand between.
+/// The last byte of the string whose opening quote is at `at`.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+  const char mark = text[at];
+  const bool is_long = text.substr(at, 3) == std::string(3, mark);
+  const std::string quote(is_long ? 3 : 1, mark);
+  for (at += quote.size(); at < text.size() && text.substr(at, quote.size()) != quote; ++at) {
+    at += mark == '"' && text[at] == '\\';
+  }
+  return is_long ? std::min(text.find_first_not_of(mark, at), text.size()) - 1 : at;
+}
+
+/// toml++ recurses over dotted keys but does not limit them, so a long one would overflow the stack.
 std::size_t find_deep_key(std::string_view text) {
   std::size_t dots = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
-    if (letter == '.' && text.substr(at, 2) != ".." && ++dots > limits::nesting) return at;
-    if (letter == '\n' || letter == ',' || letter == '(') dots = 0;
+    if (letter == '.' && ++dots > limits::nesting) return at;
+    if (letter == '\n' || letter == ',') dots = 0;
+    if (letter == '#') at = std::min(text.find('\n', at), text.size()) - 1;
+    if (letter == '"' || letter == '\'') at = end_of_string(text, at);
   }
   return std::string_view::npos;
 }

@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+include(GoogleTest)
+
+add_executable(sparkjit_tests
+  assembly_test.cpp
+  command_test.cpp
+  differential_test.cpp
+  load_errors_test.cpp
+  random_scene.cpp
+  random_test.cpp
+  storage_test.cpp
+  support.cpp
+)
+target_compile_definitions(sparkjit_tests PRIVATE
+  SPARKJIT_COMMAND="$<TARGET_FILE:sparkjit_command>" SPARKJIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Test code is slow to optimise and gains nothing from it.
+target_compile_options(sparkjit_tests PRIVATE -O1)
+target_link_libraries(sparkjit_tests PRIVATE
+  sparkjit_api fmt::fmt GTest::gmock_main nlohmann_json::nlohmann_json TBB::tbb)
+add_dependencies(sparkjit_tests sparkjit_command)
+gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+
+add_executable(sparkjit_allocation_test allocation_test.cpp)
+target_link_libraries(sparkjit_allocation_test PRIVATE sparkjit_api GTest::gtest_main)
+gtest_discover_tests(sparkjit_allocation_test DISCOVERY_MODE PRE_TEST)

@@ -1,0 +1,145 @@
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "support.hpp"
+
+namespace sparkjit::test {
+namespace {
+
+using nlohmann::json;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+const std::filesystem::path cases = SPARKJIT_SOURCE_DIR "/tests/conformance";
+const std::string fountain = cases / "mcp-fountain.toml";
+
+/// With each list's rows sorted, since a case does not say their order.
+std::vector<json> parse_lines(const std::string& text) {
+  std::vector<json> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    lines.push_back(json::parse(line));
+    if (!lines.back().contains("lists")) continue;
+    for (json& rows : lines.back()["lists"]) std::sort(rows.begin(), rows.end());
+  }
+  return lines;
+}
+
+void expect_conformance(const std::string& scene, const std::filesystem::path& states,
+                        const WorldOptions& mode) {
+  const std::vector<json> expected = parse_lines(read_file(states));
+  const bool is_jit = mode.backend == BackendKind::jit;
+  const Outcome outcome =
+      run_command({"run", scene, "--steps", std::to_string(expected.size()), "--dump", "every",
+                   is_jit ? "--isa" : "--backend", is_jit ? testing::PrintToString(mode) : "interp"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  std::vector<json> lines = parse_lines(outcome.out);
+  lines.pop_back();
+  EXPECT_EQ(lines, expected) << states;
+}
+
+class Conformance : public testing::TestWithParam<WorldOptions> {};
+INSTANTIATE_TEST_SUITE_P(, Conformance, testing::ValuesIn(every_mode()), mode_name);
+
+TEST_P(Conformance, EveryCaseGivesItsStates) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(cases)) {
+    if (entry.path().extension() != ".jsonl") continue;
+    expect_conformance(std::filesystem::path(entry).replace_extension(".toml"), entry, GetParam());
+    ++count;
+  }
+  EXPECT_GE(count, 14);
+}
+
+TEST(Command, EndsWithASummary) {
+  const json summary = json::parse(run_command({"run", fountain, "--steps", "010", "--threads", "64"}).out);
+  EXPECT_EQ(summary["steps"], 10);
+  EXPECT_EQ(summary["live"], 4);
+  EXPECT_EQ(summary["updates"], 10 + 1 + 2 + 8 * 3);
+  EXPECT_GT(summary["compile_seconds"], 0);
+  EXPECT_EQ(summary["hash"].get<std::string>().size(), 16U);
+}
+
+TEST(Command, SeedOptionReplacesTheScenes) {
+  const Scratch scratch;
+  const auto hash = [&](const std::string& seed_line, std::vector<std::string> options) {
+    const std::string scene =
+        scratch.write("s.toml", seed_line + "\n[[sprite]]\ncount = 9\nspread = { xpos = 99 }");
+    options.insert(options.begin(), {"run", scene, "--steps", "0"});
+    return json::parse(run_command(options).out)["hash"];
+  };
+  EXPECT_EQ(hash("seed = 7", {}), hash("seed = 1", {"--seed", "7"}));
+  EXPECT_NE(hash("seed = 7", {}), hash("seed = 7", {"--seed", "0"}));
+}
+
+TEST(Command, PrintsNamesAsTextAndFloatsExactly) {
+  const Scratch scratch;
+  const std::string scene = scratch.write("s.toml", R"([[sprite]]
+name = "a \"b\" {}\\"
+xpos = 0.1
+ypos = 16777216)");
+  EXPECT_THAT(run_command({"run", scene, "--steps", "0", "--dump", "last"}).out,
+              StartsWith(R"({"step":0,"lists":{},"sprites":{"a \"b\" {}\\":[0.1,16777216,0,0,0,0]}})"));
+}
+
+TEST(Command, WrongUsageIsStatus2) {
+  const std::vector<std::vector<std::string>> lines{{},
+                                                    {"jump"},
+                                                    {"run", fountain},
+                                                    {"run", fountain, "--steps", "-1"},
+                                                    {"run", fountain, "--steps", "1", "--threads", "0"},
+                                                    {"run", fountain, "--steps", "1", "--isa", "mmx"},
+                                                    {"compile", fountain, "--emit", "c"}};
+  for (const auto& line : lines) {
+    const Outcome outcome = run_command(line);
+    EXPECT_EQ(outcome.status, 2) << testing::PrintToString(line);
+    EXPECT_NE(outcome.err, "");
+  }
+}
+
+TEST(Command, BadInputIsStatus1) {
+  const Scratch scratch;
+  const Outcome checked = run_command({"check", scratch.write("a.mcp", "clone any\nad xpos 1"), fountain,
+                                       scratch.path("missing.toml"), scratch.path("")});
+  EXPECT_EQ(checked.status, 1);
+  EXPECT_THAT(checked.err, HasSubstr("a.mcp:2:1: unknown instruction 'ad'; did you mean 'add'?"));
+  EXPECT_THAT(checked.err, HasSubstr("missing.toml: cannot read this file: No such file"));
+  EXPECT_THAT(checked.err, HasSubstr("Is a directory"));
+  EXPECT_EQ(run_command({"check", fountain}).status, 0);
+
+  const bool has_neon = every_mode().back().isa == Isa::neon;
+  const Outcome lacking = run_command({"run", fountain, "--steps", "1", "--isa", has_neon ? "avx2" : "neon"});
+  EXPECT_EQ(lacking.status, 1);
+  EXPECT_THAT(lacking.err, HasSubstr("this processor does not have"));
+}
+
+TEST(Command, FinishesItsStepsAfterARunTimeError) {
+  const Scratch scratch;
+  const Outcome outcome = run_command(
+      {"run", scratch.write("s.toml", "max_sprites = 3\n" + read_file(fountain)), "--steps", "7"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(json::parse(outcome.out)["steps"], 7);
+  EXPECT_THAT(outcome.err, ContainsRegex("s.toml:5:26: .*max_sprites, which is 3 \\(4 times\\)"));
+}
+
+TEST(Command, ShowsVectorCodeForEveryInstructionSet) {
+  const auto listing = [](const std::string& emit, const std::string& isa) {
+    return run_command({"compile", fountain, "--emit", emit, "--isa", isa}).out;
+  };
+  EXPECT_THAT(listing("ir", "native"), HasSubstr("store_array"));
+  EXPECT_THAT(listing("llvm", "avx512"), HasSubstr("add <16 x i32>"));
+  EXPECT_THAT(listing("asm", "avx512"), ContainsRegex("vpaddd[^\n]*zmm"));
+  EXPECT_THAT(listing("asm", "avx2"), ContainsRegex("vpaddd[^\n]*ymm"));
+  EXPECT_THAT(listing("asm", "sse2"), ContainsRegex("\tpaddd[^\n]*xmm"));
+  EXPECT_THAT(listing("asm", "neon"), ContainsRegex("add\tv[0-9]+\\.4s"));
+}
+
+TEST(Command, InfoNamesWhatIsInUse) {
+  EXPECT_THAT(run_command({"info"}).out,
+              testing::AllOf(HasSubstr("LLVM: 19."),
+                             HasSubstr("set: " + testing::PrintToString(every_mode().back()))));
+}
+
+}  // namespace
+}  // namespace sparkjit::test

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include "support.hpp"
+
+namespace sparkjit::test {
+namespace {
+
+constexpr int sprites = 200'000;
+
+World crowd(const std::string& program, const std::string& more = "") {
+  return World(
+      Scene::parse(fmt::format("[[list]]\nname = 'all'\n[[list]]\nname = 'made'\n[[sprite]]\ncount = "
+                               "{}\nlists = ['all']\nprogram = '''{}'''\n{}",
+                               sprites, program, more)));
+}
+
+/// A chi-squared test that `cells` outcomes are equally likely, five standard deviations wide both ways.
+void expect_uniform(const std::vector<SpriteState>& states, int cells, auto outcome_of) {
+  std::map<decltype(outcome_of(states[0])), int> counts;
+  for (const SpriteState& state : states) ++counts[outcome_of(state)];
+  ASSERT_EQ(counts.size(), static_cast<std::size_t>(cells));
+  const double expected = static_cast<double>(states.size()) / cells;
+  double sum = 0;
+  for (const auto& [outcome, count] : counts) sum += std::pow(count - expected, 2) / expected;
+  EXPECT_NEAR(sum, cells - 1, 5 * std::sqrt(2.0 * (cells - 1)));
+}
+
+const auto position = [](const SpriteState& state) { return std::pair(state.xpos, state.ypos); };
+
+TEST(Random, JitterCoversItsRangeEvenlyWithBothEnds) {
+  for (const int reach : {1, 4, -25, 127, 128, 1000}) {
+    World world = crowd(fmt::format("jitter xpos {0}\nset xvel {0}\njitter ypos xvel", reach));
+    world.step();
+    const std::vector<SpriteState> states = world.sprites(0);
+    for (const auto property : {&SpriteState::xpos, &SpriteState::ypos}) {
+      expect_uniform(states, 2 * std::abs(reach) + 1,
+                     [&](const SpriteState& state) { return state.*property; });
+      EXPECT_EQ(std::ranges::min(states, {}, property).*property, -std::abs(reach));
+    }
+  }
+}
+
+TEST(Random, DrawsOfOneRunAreIndependent) {
+  World world = crowd("jitter xpos 2\njitter ypos 3\njitter xvel 4\njitter yvel 120\njitter frame 2");
+  world.step();
+  const std::vector<SpriteState> states = world.sprites(0);
+  expect_uniform(states, 5 * 7 * 9 * 5,
+                 [](const SpriteState& s) { return std::tuple(s.xpos, s.ypos, s.xvel, s.frame); });
+  expect_uniform(states, 9 * 241, [](const SpriteState& s) { return std::pair(s.xvel, s.yvel); });
+}
+
+TEST(Random, RunsAreIndependent) {
+  World world = crowd("set ypos xpos\nset xpos 0\njitter xpos 15");
+  world.step();
+  for (int n = 0; n < 6; ++n) {
+    world.step();
+    expect_uniform(world.sprites(0), 31 * 31, position);
+  }
+}
+
+TEST(Random, NeighboursThatStartAlikeAreIndependent) {
+  World world = crowd("jitter xpos 15");
+  world.step();
+  std::vector<SpriteState> states = world.sprites(0);
+  for (std::size_t n = 0; n < states.size(); ++n) states[n].ypos = states[(n + 1) % states.size()].xpos;
+  expect_uniform(states, 31 * 31, position);
+}
+
+TEST(Random, OneEmittersChildrenShowNoPattern) {
+  World world(Scene::parse(R"(each_step = [{ single = "emitter" }]
+list = [{ name = "made" }]
+sprite = [{ name = "p", program = "" }, { name = "emitter", program = "clone p\nladd made\njitter xpos 9\njitter ypos 9" }])"));
+  step(world, 50'000);
+  expect_uniform(world.sprites(0), 19 * 19, position);
+}
+
+TEST(Random, ChancesGoOnAsOftenAsTheySay) {
+  const std::vector<std::pair<std::string, double>> chances{{"ce-jitter 0", 1},
+                                                            {"ce-jitter 3", 0.25},
+                                                            {"bst 3", 1 / 3.0},
+                                                            {"bst -5", 1},
+                                                            {"bst 500", 0.002},
+                                                            {"set xvel 7\nbst xvel", 1 / 7.0},
+                                                            {"bst 2\nbst 2\nce-jitter 1", 0.125}};
+  for (const auto& [test, chance] : chances) {
+    World world = crowd(test + "\nset xpos 1");
+    world.step();
+    EXPECT_NEAR(std::ranges::count(world.sprites(0), 1, &SpriteState::xpos), sprites * chance,
+                5 * std::sqrt(sprites * chance * (1 - chance)))
+        << test;
+  }
+}
+
+TEST(Random, DrawsAfterAChanceAreStillUniform) {
+  World world = crowd("ce-jitter 2\njitter xpos 4\nclone p\nladd made\njitter xpos 4\njitter ypos 3",
+                      "[[sprite]]\nname = 'p'");
+  world.step();
+  expect_uniform(world.sprites(1), 9 * 7, position);
+}
+
+TEST(Random, SpreadIsUniformAndIndependent) {
+  expect_uniform(crowd("", "spread = { xpos = 6, ypos = 6 }").sprites(0), 13 * 13, position);
+  const World floats(
+      Scene::parse("[[list]]\nname = 'all'\n[[sprite]]\ncount = 100000\nlists = ['all']\nspread = { xpos = "
+                   "8, ypos = 8 }"));
+  expect_uniform(floats.sprites(0), 16 * 16,
+                 [](const SpriteState& s) { return std::pair(std::floor(s.xpos), std::floor(s.ypos)); });
+}
+
+}  // namespace
+}  // namespace sparkjit::test

@@ -1,0 +1,116 @@
+#include "support.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "sparkjit/inspect.hpp"
+
+namespace sparkjit {
+
+void PrintTo(const SpriteState& sprite, std::ostream* out) {
+  *out << fmt::format("[{}, {}, {}, {}, {}, {}{}]", sprite.xpos, sprite.ypos, sprite.xvel, sprite.yvel,
+                      sprite.frame, sprite.tick, sprite.holds_floats ? ", floats" : "");
+}
+
+void PrintTo(const WorldOptions& options, std::ostream* out) {
+  *out << (options.backend == BackendKind::jit ? to_string(options.isa) : "interpreter");
+}
+
+}  // namespace sparkjit
+
+namespace sparkjit::test {
+
+std::vector<WorldOptions> every_mode() {
+  std::vector<WorldOptions> modes{{.backend = BackendKind::interpreter}};
+  for (const Isa isa : system_info().instruction_sets) modes.push_back({.isa = isa});
+  return modes;
+}
+
+std::vector<WorldOptions> both_backends() { return {{.backend = BackendKind::interpreter}, {}}; }
+
+std::string mode_name(const testing::TestParamInfo<WorldOptions>& mode) {
+  return testing::PrintToString(mode.param);
+}
+
+World OnEachBackend::run(const std::string& scene, int steps) {
+  World world(Scene::parse(scene), GetParam());
+  step(world, steps);
+  return world;
+}
+
+void step(World& world, int steps) {
+  for (int n = 0; n < steps; ++n) world.step();
+}
+
+SpriteState named(const World& world, const std::string& name) {
+  for (const NamedSprite& sprite : world.named_sprites()) {
+    if (sprite.name == name) return sprite.state;
+  }
+  ADD_FAILURE() << name << " is dead";
+  return {};
+}
+
+bool is_alive(const World& world, const std::string& name) {
+  return std::ranges::count(world.named_sprites(), name, &NamedSprite::name) > 0;
+}
+
+std::string load_errors(const std::string& scene) {
+  try {
+    Scene::parse(scene);
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+std::string run_errors(const World& world) { return Error(world.errors()).what(); }
+
+Scratch::Scratch() {
+  std::string pattern = std::filesystem::temp_directory_path() / "sparkjit test XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
+  folder_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+std::string Scratch::write(const std::string& name, const std::string& text) const {
+  std::ofstream(path(name), std::ios::binary) << text;
+  return path(name);
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+Outcome run_command(const std::vector<std::string>& arguments, const std::string& input) {
+  const Scratch scratch;
+  const std::string in = scratch.write("in", input), out = scratch.path("out"), err = scratch.path("err");
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, in.c_str(), O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  std::vector<char*> argv{const_cast<char*>(SPARKJIT_COMMAND)};
+  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
+  argv.push_back(nullptr);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, argv[0], &files, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) throw std::system_error(error, std::generic_category());
+  int status = 0;
+  waitpid(child, &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_file(out), read_file(err)};
+}
+
+}  // namespace sparkjit::test

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sparkjit/world.hpp"
+
+namespace sparkjit {
+
+void PrintTo(const SpriteState& sprite, std::ostream* out);
+void PrintTo(const WorldOptions& options, std::ostream* out);
+
+}  // namespace sparkjit
+
+namespace sparkjit::test {
+
+/// The interpreter, then the JIT on each instruction set that this processor has.
+std::vector<WorldOptions> every_mode();
+/// The interpreter and the native JIT.
+std::vector<WorldOptions> both_backends();
+std::string mode_name(const testing::TestParamInfo<WorldOptions>& mode);
+
+/// A test that runs on each back end.
+class OnEachBackend : public testing::TestWithParam<WorldOptions> {
+ protected:
+  /// The scene after `steps` steps.
+  static World run(const std::string& scene, int steps);
+};
+
+#define SPARKJIT_ON_EACH_BACKEND(Suite)                                                 \
+  class Suite : public sparkjit::test::OnEachBackend {};                                \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(sparkjit::test::both_backends()), \
+                           sparkjit::test::mode_name)
+
+void step(World& world, int steps);
+/// Fails the test if the sprite is dead.
+SpriteState named(const World& world, const std::string& name);
+bool is_alive(const World& world, const std::string& name);
+/// What loading the scene reports, or nothing.
+std::string load_errors(const std::string& scene);
+std::string run_errors(const World& world);
+
+/// A folder that lasts as long as this does.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  std::string path(const std::string& name) const { return folder_ / name; }
+  /// Returns its path.
+  std::string write(const std::string& name, const std::string& text) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+struct Outcome {
+  int status = 0;  // Minus the signal, if one ended it.
+  std::string out, err;
+};
+
+/// Runs the built command, with no shell.
+Outcome run_command(const std::vector<std::string>& arguments, const std::string& input = "");
+
+}  // namespace sparkjit::test
