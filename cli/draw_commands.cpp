@@ -74,7 +74,7 @@ void render(const RenderArguments& arguments) {
 
   World world(Scene::load(arguments.scene), arguments.world);
   if (encoding.empty()) {
-    PendingFile{pattern.name(first)};  // A bad path is better found before the steps than after.
+    check_writable(pattern.name(first));  // A bad path is better found before the steps than after.
     draw_steps(world, arguments, first,
                [&](const Image& picture, std::uint64_t step) { save_png(picture, pattern.name(step)); });
   } else {

@@ -25,6 +25,9 @@ class PendingFile {
   std::filesystem::path destination_, temporary_;
 };
 
+/// Throws `Error` if nothing can be written there.
+inline void check_writable(const std::filesystem::path& path) { const PendingFile trial(path); }
+
 void save_png(const Image& image, const std::filesystem::path& path);
 
 /// A path whose file name may hold `%d` or `%04d`, which stands for a number. Any other text is literal.

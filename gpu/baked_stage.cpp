@@ -35,9 +35,12 @@ Value evaluate(const std::vector<Stop<Value>>& stops, double tick, Value neutral
 /// Appends the entries, two rows each, and returns the look's row that points to them.
 Row bake_ramps(const Ramps& ramps, std::vector<Row>& table) {
   std::vector<double> ticks;
-  for (const auto& stop : ramps.color) ticks.push_back(stop.tick);
-  for (const auto& stop : ramps.opacity) ticks.push_back(stop.tick);
-  for (const auto& stop : ramps.size) ticks.push_back(stop.tick);
+  const auto add_ends = [&](const auto& stops) {
+    if (!stops.empty()) ticks.insert(ticks.end(), {1.0 * stops.front().tick, 1.0 * stops.back().tick});
+  };
+  add_ends(ramps.color);
+  add_ends(ramps.opacity);
+  add_ends(ramps.size);
   if (ticks.empty()) ticks.push_back(0);
   const auto [first, last] = std::ranges::minmax(ticks);
   const double last_entry = std::min(last - first, max_ramp_entries);

@@ -48,9 +48,9 @@ std::vector<Candidate> list_candidates(VkInstance instance) {
   for (VkPhysicalDevice physical : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
     Candidate candidate{physical};
     vkGetPhysicalDeviceProperties(physical, &candidate.properties);
-    if (find_queue_family(physical, VK_NULL_HANDLE)) candidates.push_back(candidate);
+    if (!find_queue_family(physical, VK_NULL_HANDLE)) continue;
+    candidates.insert(std::ranges::upper_bound(candidates, preference(candidate), {}, preference), candidate);
   }
-  std::ranges::stable_sort(candidates, {}, preference);
   return candidates;
 }
 
