@@ -71,13 +71,16 @@ BlockCache::Binding BlockCache::send(BlockParts& parts) {
 std::uint32_t BlockCache::update(Region places, std::uint32_t capacity, Part& part,
                                  std::span<const std::byte> bytes, bool known_unchanged) {
   UploadBuffer& buffer = places.page->buffer;
-  const auto offset = [&] { return places.offset + (part.in_second_place ? capacity : 0); };
+  const auto offset = [&] { return places.offset + part.place * capacity; };
   // Comparing is nearly free for a column that moves, because it stops at the first difference.
-  if (known_unchanged || (bytes.size() <= part.bytes &&
-                          std::memcmp(buffer.data() + offset(), bytes.data(), bytes.size()) == 0)) {
-    return offset();
-  }
-  part = {static_cast<std::uint32_t>(bytes.size()), !part.in_second_place};
+  const auto is_there = [&] {
+    return bytes.size() <= part.bytes[part.place] &&
+           std::memcmp(buffer.data() + offset(), bytes.data(), bytes.size()) == 0;
+  };
+  if (known_unchanged || is_there()) return offset();
+  part.place ^= 1;
+  if (is_there()) return offset();  // The header of a moving block only goes to and fro.
+  part.bytes[part.place] = bytes.size();
   buffer.write(offset(), bytes.data(), bytes.size());
   bytes_sent_ += bytes.size();
   return offset();

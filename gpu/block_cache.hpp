@@ -57,8 +57,8 @@ class BlockCache {
     std::uint32_t offset = 0;
   };
   struct Part {
-    std::uint32_t bytes = 0;
-    bool in_second_place = false;
+    std::array<std::uint32_t, 2> bytes{};  ///< How much each place holds.
+    std::uint32_t place = 0;               ///< The one in use.
   };
   struct Slot {
     Region region;

@@ -36,6 +36,9 @@ class Swarm {
   void step() {
     std::ranges::swap_ranges(xpos, past_x_);
     std::ranges::swap_ranges(ypos, past_y_);
+    // They creep too, so that no picture repeats one that the renderer still holds.
+    for (float& place : xpos) place += 0.01F;
+    for (float& place : ypos) place += 0.01F;
     version_ += xpos.size();
   }
 

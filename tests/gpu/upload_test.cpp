@@ -30,9 +30,10 @@ std::uint64_t steady_upload(const std::string& scene, BackendKind backend = Back
   return renderer.statistics().bytes_sent;
 }
 
-TEST(Upload, AMovingSpriteCostsItsPositionAlone) {
-  EXPECT_NEAR(steady_upload(swarm(R"(add xpos, xvel\nadd ypos, yvel\njitter yvel, 1)")), 8 * 20'000, 1000);
-  EXPECT_NEAR(steady_upload(swarm("add xpos, xvel")), 4 * 20'000, 1000);
+TEST(Upload, AMovingSpriteCostsOnlyTheColumnsThatChangeItsPicture) {
+  EXPECT_EQ(steady_upload(swarm(R"(add xpos, xvel\nadd ypos, yvel\njitter yvel, 1)")), 8 * 20'000);
+  EXPECT_EQ(steady_upload(swarm("add xpos, xvel")), 4 * 20'000);
+  EXPECT_EQ(steady_upload(swarm(R"(add xpos, xvel\nadd ypos, yvel\njitter frame, 1)")), 12 * 20'000);
 }
 
 TEST(Upload, SpritesThatRunButStayInPlaceCostNothing) {
