@@ -13,11 +13,11 @@ constexpr std::array attributes{VkVertexInputAttributeDescription{0, 0, VK_FORMA
 
 }  // namespace
 
-Baseline::Baseline(VkExtent2D size, std::size_t count)
+Baseline::Baseline(VkExtent2D size, VkFormat format, std::size_t count)
     : instance_(DeviceOptions{}),
       device_(instance_, ""),
-      canvas_(device_.gpu, size),
-      pass_(gpu::make_render_pass(device_, gpu::picture_format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL)),
+      canvas_(device_.gpu, size, format),
+      pass_(gpu::make_render_pass(device_, format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL)),
       layout_(gpu::make_pipeline_layout(device_, {}, 2 * sizeof(float))),
       pipeline_(gpu::make_pipeline(device_, {.pass = pass_,
                                              .layout = layout_,

@@ -7,10 +7,10 @@
 
 namespace sparkjit::bench {
 
-/// Draws dots with one quad for each instance, in a single draw, on the same kind of target as `Renderer`.
+/// Draws dots with one quad for each instance, in a single draw.
 class Baseline {
  public:
-  Baseline(VkExtent2D size, std::size_t count);
+  Baseline(VkExtent2D size, VkFormat format, std::size_t count);
 
   /// Uploads the positions, draws them and waits.
   void draw(std::span<const float> xpos, std::span<const float> ypos);

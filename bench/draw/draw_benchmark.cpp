@@ -117,9 +117,9 @@ double mean_difference(const Image& one, const Image& other) {
   return sum / static_cast<double>(one.rgba.size());
 }
 
-void baseline(benchmark::State& state) {
+void baseline(benchmark::State& state, VkFormat format) {
   Rig rig(state.range(0), {});
-  Baseline plain({width, height}, state.range(0));
+  Baseline plain({width, height}, format, state.range(0));
   const auto draw = [&] { plain.draw(rig.swarm.xpos, rig.swarm.ypos); };
   draw();
   if (mean_difference(plain.picture(), rig.renderer.picture()) > 0.25) {
@@ -172,7 +172,9 @@ void at_both_counts(benchmark::internal::Benchmark* run) {
 
 Blur followers() { return {Blur::even_followers(4), 1}; }
 
-BENCHMARK(baseline)->Apply(at_both_counts);
+// lavapipe is much faster with the renderer's order of channels than with the other usual one.
+BENCHMARK_CAPTURE(baseline, same_target, gpu::picture_format)->Apply(at_both_counts);
+BENCHMARK_CAPTURE(baseline, rgba_target, VK_FORMAT_R8G8B8A8_UNORM)->Apply(at_both_counts);
 BENCHMARK_CAPTURE(sparkjit, moving, {}, 1, true)->Apply(at_both_counts);
 BENCHMARK_CAPTURE(sparkjit, resting, {}, 1, false)->Apply(at_both_counts);
 BENCHMARK_CAPTURE(sparkjit, followers, followers(), 1, true)->Apply(at_both_counts);
