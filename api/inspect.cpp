@@ -2,20 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "backends.hpp"
 #include "crew.hpp"
 #include "float_mode.hpp"
-#include "isa.hpp"
 #include "jit.hpp"
 #include "storage.hpp"
 
 namespace sparkjit {
 namespace {
-
-std::vector<Isa> instruction_sets() {
-  std::vector<Isa> sets{Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon};
-  std::erase_if(sets, [](Isa isa) { return !processor_has(isa); });
-  return sets;
-}
 
 std::string column_name(const SceneData& scene, const Layout& layout, ColumnId id) {
   constexpr std::array<std::string_view, column::first_property> fixed{"key", "handle", "look", "frames",
@@ -28,7 +22,7 @@ std::string column_name(const SceneData& scene, const Layout& layout, ColumnId i
 std::string list_part(const SceneData& scene, CodeId code, std::uint32_t part, Numbers numbers,
                       Listing listing, Isa isa) {
   const Layout layout = Storage::layout_of(scene);
-  const ir::Function function = lower(scene.programs.code(code), part, numbers, layout).function;
+  const ir::Function function = lower(scene, code, part, numbers, layout).function;
   std::vector<Form> forms;
   for (const ColumnId id : ir::touched_columns(function))
     forms.push_back(column::is_index(id) ? Form::uniform : Form::wide);
@@ -46,21 +40,6 @@ std::string list_part(const SceneData& scene, CodeId code, std::uint32_t part, N
 
 }  // namespace
 
-std::string_view to_string(Isa isa) {
-  constexpr std::array<std::string_view, 5> names{"native", "sse2", "avx2", "avx512", "neon"};
-  return names[static_cast<std::size_t>(isa)];
-}
-
-Isa resolve(Isa isa) { return isa == Isa::native ? instruction_sets().back() : isa; }
-
-Isa resolve_for_running(Isa isa) {
-  if (processor_has(isa)) return resolve(isa);
-  std::vector<std::string_view> names;
-  for (const Isa other : instruction_sets()) names.push_back(to_string(other));
-  throw Error(
-      fmt::format("this processor does not have {}; it has {}", to_string(isa), fmt::join(names, ", ")));
-}
-
 SystemInfo system_info() {
   return {SPARKJIT_VERSION, jit::processor_name(), instruction_sets(), Crew(0).size(), jit::llvm_version()};
 }
@@ -72,6 +51,7 @@ std::string list_kernels(const Scene& scene, Listing listing, Isa isa) {
   for (CodeId code = 1; code < programs.code_count(); ++code) {
     for (std::uint32_t part = 0; part < count_parts(programs.code(code)); ++part) {
       for (const Numbers numbers : {Numbers::integers, Numbers::floats}) {
+        if (!is_kernel(programs.code(code), part)) continue;
         if (part == 0 && numbers != programs.numbers_of_code(code)) continue;
         text += list_part(scene.data(), code, part, numbers, listing, resolve(isa)) + "\n";
       }

@@ -5,20 +5,30 @@
 
 namespace sparkjit {
 
-Scene Scene::load(const std::filesystem::path& path) { return parse(SourceFile::read(path)->text, path); }
+Scene Scene::load(const std::filesystem::path& path, const Bridge& bridge) {
+  return parse(SourceFile::read(path)->text, path, bridge);
+}
 
-Scene Scene::parse(std::string text, const std::filesystem::path& path) {
+Scene Scene::parse(std::string text, const std::filesystem::path& path, const Bridge& bridge) {
   const FloatMode mode;
-  return Scene(read_scene(SourceFile::from_text(std::move(text), path)));
+  return Scene(read_scene(SourceFile::from_text(std::move(text), path), bridge));
 }
 
 const Stage& Scene::stage() const { return data_->stage; }
 
-std::vector<Parameter> Scene::parameters() const { return {}; }
+std::vector<Parameter> Scene::parameters() const {
+  std::vector<Parameter> numbers;
+  for (const auto& [name, value] : data_->parameters) {
+    if (std::holds_alternative<float>(value))
+      numbers.push_back({data_->symbols.spelling(name), value.number()});
+  }
+  return numbers;
+}
 
 const std::vector<std::filesystem::path>& Scene::files() const { return data_->files; }
 
 void check_file(const std::filesystem::path& path) {
+  const FloatMode mode;
   if (is_program_file(path)) {
     check_program_file(path);
   } else {

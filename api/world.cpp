@@ -2,99 +2,25 @@
 
 #include <fmt/format.h>
 
-#include "column_backend.hpp"
+#include <fstream>
+
+#include "backends.hpp"
+#include "commands.hpp"
 #include "float_mode.hpp"
-#include "interpreter.hpp"
-#include "isa.hpp"
-#include "jit.hpp"
+#include "saved_world.hpp"
+#include "sparkjit/pending_file.hpp"
 #include "state_hash.hpp"
+#include "world_access.hpp"
 
+// Running, reading and saving. world_sprites.cpp and world_programs.cpp have the rest of `World`.
 namespace sparkjit {
+namespace {
 
-struct World::State {
-  State(Scene loaded, WorldOptions options) : scene(std::move(loaded)), data(scene.data()) {
-    const FloatMode mode;
-    options.isa = resolve_for_running(options.isa);
-    if (options.backend == BackendKind::jit) {
-      compiler = jit::make_compiler(options.isa);
-      backend = make_column_backend(data, options, *compiler);
-    } else {
-      backend = make_interpreter(data, options.trails);
-    }
-    populate(data, options.seed.value_or(data.seed), *backend);
-  }
+std::unique_ptr<Engine> make_engine(const Scene& scene, const WorldOptions& options) {
+  return std::make_unique<Engine>(scene.data(), backend_maker(options), options);
+}
 
-  void step() {
-    const FloatMode mode;
-    backend->begin_step();
-    for (const Call& call : data.each_step) {
-      if (call.period > 1 ? std::ranges::binary_search(call.on, steps % call.period) : !call.on.empty())
-        run_pass(call);
-    }
-    ++steps;
-  }
-
-  void run_pass(const Call& call) {
-    ++passes;
-    const Word pass_salt =
-        random::mix(static_cast<Word>(passes) ^ random::mix(static_cast<Word>(passes >> 32)));
-    const auto salt = [&](Word wave) { return pass_salt + random::mix(wave); };
-    WaveResult wave = call.single != 0 ? backend->run_single(call.single, salt(0))
-                                       : backend->run_members(call.list, salt(0));
-    for (std::uint32_t waves = 1;; ++waves) {
-      updates += wave.updates;
-      if (wave.births_refused) {
-        report(call.place, [&] {
-          return fmt::format("a wave made no births, because they would pass max_sprites, which is {}",
-                             data.max_sprites);
-        });
-      }
-      if (!wave.has_joiners) break;
-      if (waves == limits::waves) {
-        report(call.place, [] {
-          return fmt::format("a pass was cut off at the limit of {} waves: clones keep joining this list",
-                             limits::waves);
-        });
-        break;
-      }
-      wave = backend->run_joiners(call.list, salt(waves));
-    }
-  }
-
-  void report(const Place& place, auto make_message) { ++faults[{place, make_message()}]; }
-
-  BlockView view_of(const SpriteRun& run) const {
-    const auto optional = [&](std::optional<PropertyId> id, float otherwise) {
-      return id ? run.properties[*id] : ColumnView{.base = bits_of(otherwise), .is_float = true};
-    };
-    const std::span<const ColumnView> all = run.properties;
-    return {run.lanes,
-            run.live_count,
-            run.live,
-            run.version,
-            all[property::xpos],
-            all[property::ypos],
-            all[property::xvel],
-            all[property::yvel],
-            all[property::frame],
-            all[property::tick],
-            run.look,
-            optional(angle, 0),
-            optional(scale, 1),
-            red ? all.subspan(*red, property::tint_names.size()) : all.first(0),
-            run.past};
-  }
-
-  Scene scene;
-  const SceneData& data;
-  std::optional<PropertyId> angle = data.symbols.find_property("angle");
-  std::optional<PropertyId> scale = data.symbols.find_property("scale");
-  std::optional<PropertyId> red = data.symbols.find_property("red");
-  std::unique_ptr<KernelCompiler> compiler;
-  std::unique_ptr<Backend> backend;
-  std::uint64_t steps = 0, passes = 0, updates = 0;
-  std::map<std::pair<Place, std::string>, std::uint64_t> faults;
-};
+}  // namespace
 
 SpriteState SpriteState::from(const BlockView& block, std::size_t lane) {
   return {block.xpos[lane],
@@ -107,28 +33,50 @@ SpriteState SpriteState::from(const BlockView& block, std::size_t lane) {
 }
 
 World::World(Scene scene, const WorldOptions& options)
-    : state_(std::make_unique<State>(std::move(scene), options)) {}
+    : scene_(std::move(scene)), engine_(make_engine(scene_, options)) {
+  const FloatMode mode;
+  engine_->start(options.seed.value_or(engine_->scene.seed));
+}
+
+World::World(Scene scene, std::unique_ptr<Engine> engine)
+    : scene_(std::move(scene)), engine_(std::move(engine)) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-void World::step() { state_->step(); }
+void World::step() { engine_->step(); }
+void World::run_list(std::size_t list) { engine_->run_pass(0, checked_list(*engine_, list)); }
+void World::run_single(SpriteId sprite) { engine_->run_pass(handle_of(*engine_, sprite), 0); }
+std::vector<Diagnostic> World::errors() const { return engine_->errors(); }
 
-const Scene& World::scene() const { return state_->scene; }
+const Scene& World::scene() const { return scene_; }
 
 Statistics World::statistics() const {
-  const CompileCosts costs = state_->backend->compile_costs();
-  return {state_->steps, state_->backend->live(), state_->updates, costs.kernels, costs.seconds};
+  const CompileCosts costs = engine_->compile_costs();
+  return {engine_->steps, engine_->backend->live(), engine_->updates, costs.kernels, costs.seconds};
 }
 
 void World::visit(std::size_t list, const std::function<void(const BlockView&)>& visitor) const {
-  const std::size_t lists = state_->data.stage.lists.size();
-  if (list >= lists) throw Error(fmt::format("there is no list {}: the scene has {}", list, lists));
-  state_->backend->visit_list(list, [&](const SpriteRun& run) { visitor(state_->view_of(run)); });
+  const Symbols& symbols = engine_->scene.symbols;
+  const std::optional<PropertyId> angle = symbols.find_property("angle"),
+                                  scale = symbols.find_property("scale"), red = symbols.find_property("red");
+  const ListId id = checked_list(*engine_, list);
+  const Engine::Reading reading(*engine_);
+  engine_->backend->visit_list(id, [&](const SpriteRun& run) {
+    const std::span<const ColumnView> all = run.properties;
+    const auto optional = [&](std::optional<PropertyId> property, float otherwise) {
+      return property ? all[*property] : ColumnView{.base = bits_of(otherwise), .is_float = true};
+    };
+    visitor({run.lanes, run.live_count, run.live, run.version + engine_->version_offset, all[property::xpos],
+             all[property::ypos], all[property::xvel], all[property::yvel], all[property::frame],
+             all[property::tick], run.look, optional(angle, 0), optional(scale, 1),
+             all.subspan(red.value_or(0), red ? property::tint_names.size() : 0), run.past});
+  });
 }
 
 std::vector<SpriteState> World::sprites(std::size_t list) const {
   std::vector<SpriteState> states;
+  states.reserve(count(list));
   visit(list, [&](const BlockView& block) {
     for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
       if (block.is_live(lane)) states.push_back(SpriteState::from(block, lane));
@@ -139,27 +87,58 @@ std::vector<SpriteState> World::sprites(std::size_t list) const {
 
 std::vector<NamedSprite> World::named_sprites() const {
   std::vector<NamedSprite> sprites;
-  const Symbols& symbols = state_->data.symbols;
+  const Symbols& symbols = readable(*engine_).scene.symbols;
   for (const NameId name : symbols.sprites()) {
-    state_->backend->visit_named(name, [&](const SpriteRun& run, std::size_t lane) {
-      sprites.push_back({symbols.spelling(name), SpriteState::from(state_->view_of(run), lane)});
-    });
+    const Handle handle = engine_->sprites.living(name);
+    if (handle == 0) continue;
+    const auto read = [&](PropertyId id) { return engine_->sprites.read(handle, id); };
+    sprites.push_back(
+        {symbols.spelling(name),
+         {read(property::xpos), read(property::ypos), read(property::xvel), read(property::yvel),
+          static_cast<std::int32_t>(read(property::frame)), static_cast<std::int32_t>(read(property::tick)),
+          engine_->backend->numbers(handle) == Numbers::floats}});
   }
   return sprites;
 }
 
-std::uint64_t World::hash() const { return hash_state(*state_->backend); }
+std::uint64_t World::hash() const { return hash_state(*idle(*engine_).backend, engine_->scene.symbols); }
 
-void World::set_parameter(std::string_view /*name*/, const Payload& /*value*/) {}
+std::string World::command(std::string_view json) {
+  const FloatMode mode;
+  return run_command(idle(*engine_), json);
+}
 
-std::vector<Diagnostic> World::errors() const {
-  std::vector<Diagnostic> diagnostics;
-  for (const auto& [fault, count] : state_->faults) {
-    diagnostics.push_back(fault.first.diagnose(fault.second));
-    diagnostics.back().count = count;
+std::string World::save() const { return save_world(idle(*engine_), scene_.data()); }
+
+void World::save(const std::filesystem::path& path) const {
+  const PendingFile file(path);
+  file.write(save(), true);
+  file.commit();
+}
+
+World World::restore(Scene scene, std::string_view saved, const WorldOptions& options) {
+  const FloatMode mode;
+  std::unique_ptr<Engine> engine = make_engine(scene, options);
+  restore_world(*engine, saved);
+  return {std::move(scene), std::move(engine)};
+}
+
+World World::load(Scene scene, const std::filesystem::path& path, const WorldOptions& options) {
+  const auto refusal = [&](std::string message) {
+    return Error({Diagnostic{.file = path.string(), .message = std::move(message)}});
+  };
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw refusal("cannot read this file: " + error.message());
+  const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+  if (!std::ifstream(path, std::ios::binary).read(bytes.get(), static_cast<std::streamsize>(size))) {
+    throw refusal("cannot read this file: " + std::generic_category().message(errno));
   }
-  sort_by_place(diagnostics);
-  return diagnostics;
+  try {
+    return restore(std::move(scene), {bytes.get(), size}, options);
+  } catch (const Error& cause) {
+    throw refusal(cause.diagnostics()[0].message);
+  }
 }
 
 }  // namespace sparkjit

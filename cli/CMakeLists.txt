@@ -3,11 +3,13 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_executable(sparkjit_command
+  command_feed.cpp
   commands.cpp
   common.cpp
   draw_commands.cpp
   main.cpp
   picture_files.cpp
+  run_command.cpp
   state_json.cpp
   video.cpp
 )

@@ -2,43 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-
 #include "draw_commands.hpp"
 #include "output.hpp"
 #include "sparkjit/inspect.hpp"
-#include "state_json.hpp"
 
 namespace sparkjit::cli {
 namespace {
-
-enum class Dump { none, last, every };
-
-struct RunArguments {
-  std::string scene;
-  std::uint64_t steps = 0;
-  Dump dump = Dump::none;
-  WorldOptions world{.trails = Trails::none};
-};
-
-void run(const RunArguments& arguments) {
-  using Clock = std::chrono::steady_clock;
-  World world(Scene::load(arguments.scene), arguments.world);
-  std::chrono::duration<double> stepping{};
-  // Reading the clock costs as much as a small step, so it is read only around the printing.
-  Clock::time_point start = Clock::now();
-  for (std::uint64_t step = 0; step < arguments.steps; ++step) {
-    world.step();
-    if (arguments.dump != Dump::every) continue;
-    stepping += Clock::now() - start;
-    print_state(world);
-    start = Clock::now();
-  }
-  stepping += Clock::now() - start;
-  if (arguments.dump == Dump::last) print_state(world);
-  print_summary(world, std::max(0.0, stepping.count() - world.statistics().compile_seconds));
-  throw_run_errors(world);
-}
 
 void check(const std::vector<std::string>& files) {
   std::vector<Diagnostic> faults;
@@ -63,17 +32,6 @@ void info() {
 }
 
 }  // namespace
-
-void add_run_command(CLI::App& app) {
-  const auto arguments = std::make_shared<RunArguments>();
-  CLI::App& command = *app.add_subcommand("run", "Make steps without drawing, and print the result as JSON");
-  command.add_option("scene", arguments->scene, "Scene file")->required();
-  command.add_option("--steps", arguments->steps, "Steps to make")->required()->transform(whole_number());
-  add_choice(command, "--dump", arguments->dump, {{"last", Dump::last}, {"every", Dump::every}},
-             "Print every sprite after the last step, or after every step");
-  add_world_options(command, arguments->world);
-  command.callback([arguments] { run(*arguments); });
-}
 
 void add_check_command(CLI::App& app) {
   const auto files = std::make_shared<std::vector<std::string>>();

@@ -11,6 +11,10 @@
 namespace sparkjit::cli {
 namespace {
 
+std::string as_json(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 /// A state can be gigabytes, so it is written as it is made and not built as a JSON tree.
 class Line {
  public:
@@ -18,7 +22,7 @@ class Line {
 
   void add_key(const std::string& key) {
     separate();
-    add(nlohmann::json(key).dump());
+    add(as_json(key));
     add(":");
   }
 
@@ -76,6 +80,24 @@ void print_state(const World& world) {
   }
   line.add("}}\n");
   line.flush();
+}
+
+void print_events(const World& world) {
+  const auto number = [](float value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; };
+  std::string lines;
+  for (const Event& event : world.events()) {
+    std::string payload = "null";
+    if (const auto* flag = std::get_if<bool>(&event.payload)) payload = fmt::format("{}", *flag);
+    if (const auto* value = std::get_if<float>(&event.payload)) payload = number(*value);
+    if (const auto* name = std::get_if<std::string>(&event.payload)) payload = as_json(*name);
+    if (const auto* parts = std::get_if<Vector>(&event.payload))
+      payload = fmt::format("[{},{},{}]", number((*parts)[0]), number((*parts)[1]), number((*parts)[2]));
+    lines += fmt::format(R"({{"step":{},"event":{},"payload":{},"position":[{},{}]}})"
+                         "\n",
+                         world.statistics().steps, as_json(event.name), payload, number(event.xpos),
+                         number(event.ypos));
+  }
+  print(lines);
 }
 
 void print_summary(const World& world, double step_seconds) {

@@ -6,6 +6,10 @@
 #include "random.hpp"
 #include "symbols.hpp"
 
+namespace sparkjit {
+struct Catalog;
+}
+
 // Motion-control programs, checked.
 namespace sparkjit::assembly {
 
@@ -20,6 +24,9 @@ enum class Opcode : std::uint8_t {
   exit_if_less,
   exit_if_greater,
   chance,  // Goes on one time in `source`.
+  exit_if_hit,
+  exit_if_missed,
+  sound,
   clone,
   join,
   leave,
@@ -49,13 +56,9 @@ struct Instruction {
 
 using Code = std::vector<Instruction>;
 
-struct Program {
-  Code code;
-  std::vector<NameId> operands;
-};
-
-/// Instructions that can never run are checked and left out. The result is of no use if there are faults.
-Program read(const Snippet& snippet, Symbols& symbols, Diagnostics& diagnostics);
+/// Checks a program and adds it to the catalog; 0 if it has faults. Instructions that can never run are
+/// checked and left out.
+std::uint32_t check_program(const Snippet& snippet, Catalog& catalog, Diagnostics& diagnostics);
 
 /// How far `jitter` may move: the size of `amount`, but so that the range fits 32 bits.
 inline Word jitter_reach(Word amount) {

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <charconv>
 
-#include "assembly.hpp"
-#include "limits.hpp"
+#include "catalog.hpp"
 
 namespace sparkjit::assembly {
 namespace {
 
 /// `arguments` has a letter for each: v a property, x a property or an immediate, n an immediate,
-/// s a sprite, l a list.
+/// s a sprite, l a list, o a list of obstacles, m a map, w any word.
 struct Spelling {
   std::string_view word;
   Opcode opcode;
@@ -18,34 +17,22 @@ struct Spelling {
 };
 
 constexpr std::array spellings{
-    Spelling{"set", Opcode::set, "vx"},
-    Spelling{"add", Opcode::add, "vx"},
-    Spelling{"jitter", Opcode::jitter, "vx"},
-    Spelling{"stc", Opcode::jitter, "vx"},
-    Spelling{"trk", Opcode::track, "vs"},
-    Spelling{"avg", Opcode::average, "vs"},
-    Spelling{"ce-lt", Opcode::exit_if_less, "n"},
-    Spelling{"ce-gt", Opcode::exit_if_greater, "n"},
-    Spelling{"beq", Opcode::exit_if_equal, "vx"},
-    Spelling{"bne", Opcode::exit_if_not_equal, "vx"},
-    Spelling{"blt", Opcode::exit_if_less, "vx"},
-    Spelling{"bgt", Opcode::exit_if_greater, "vx"},
-    Spelling{"ce-jitter", Opcode::chance, "n"},
-    Spelling{"bst", Opcode::chance, "x"},
-    Spelling{"clone", Opcode::clone, "s"},
-    Spelling{"copy", Opcode::clone, "s"},
-    Spelling{"l-add", Opcode::join, "l"},
-    Spelling{"ladd", Opcode::join, "l"},
-    Spelling{"l-remove", Opcode::leave, "l"},
-    Spelling{"lrem", Opcode::leave, "l"},
-    Spelling{"destroy", Opcode::destroy, ""},
-    Spelling{"del", Opcode::destroy, ""},
-    Spelling{"loadp", Opcode::load_program, "s"},
-    Spelling{"xchgp", Opcode::swap_program, "s"},
-    Spelling{"eoc", Opcode::exit, ""},
+    Spelling{"set", Opcode::set, "vx"},           Spelling{"add", Opcode::add, "vx"},
+    Spelling{"jitter", Opcode::jitter, "vx"},     Spelling{"stc", Opcode::jitter, "vx"},
+    Spelling{"trk", Opcode::track, "vs"},         Spelling{"avg", Opcode::average, "vs"},
+    Spelling{"ce-lt", Opcode::exit_if_less, "n"}, Spelling{"ce-gt", Opcode::exit_if_greater, "n"},
+    Spelling{"beq", Opcode::exit_if_equal, "vx"}, Spelling{"bne", Opcode::exit_if_not_equal, "vx"},
+    Spelling{"blt", Opcode::exit_if_less, "vx"},  Spelling{"bgt", Opcode::exit_if_greater, "vx"},
+    Spelling{"ce-jitter", Opcode::chance, "n"},   Spelling{"bst", Opcode::chance, "x"},
+    Spelling{"bcs", Opcode::exit_if_hit, "o"},    Spelling{"bnc", Opcode::exit_if_missed, "o"},
+    Spelling{"bmp", Opcode::exit_if_hit, "m"},    Spelling{"bnm", Opcode::exit_if_missed, "m"},
+    Spelling{"sound", Opcode::sound, "w"},        Spelling{"clone", Opcode::clone, "s"},
+    Spelling{"copy", Opcode::clone, "s"},         Spelling{"l-add", Opcode::join, "l"},
+    Spelling{"ladd", Opcode::join, "l"},          Spelling{"l-remove", Opcode::leave, "l"},
+    Spelling{"lrem", Opcode::leave, "l"},         Spelling{"destroy", Opcode::destroy, ""},
+    Spelling{"del", Opcode::destroy, ""},         Spelling{"loadp", Opcode::load_program, "s"},
+    Spelling{"xchgp", Opcode::swap_program, "s"}, Spelling{"eoc", Opcode::exit, ""},
 };
-
-constexpr std::array<std::string_view, 5> unsupported{"bcs", "bnc", "bmp", "bnm", "sound"};
 
 std::string_view describe(char argument) {
   switch (argument) {
@@ -53,6 +40,8 @@ std::string_view describe(char argument) {
     case 'x': return "a property or a whole number";
     case 'n': return "a whole number";
     case 's': return "a sprite's name";
+    case 'm': return "a map's name";
+    case 'w': return "a name";
     default: return "a list's name";
   }
 }
@@ -67,22 +56,23 @@ std::string usage(const Spelling& spelling) {
 
 class Reader {
  public:
-  Reader(const Snippet& snippet, Symbols& symbols, Diagnostics& diagnostics)
-      : snippet_(snippet), symbols_(symbols), diagnostics_(diagnostics) {}
+  Reader(const Snippet& snippet, Catalog& catalog, Diagnostics& diagnostics)
+      : snippet_(snippet), catalog_(catalog), symbols_(catalog.symbols), diagnostics_(diagnostics) {}
 
-  Program read() {
+  std::pair<Code, Program> read() {
     for (std::string_view rest = snippet_.text; !rest.empty();) {
       const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
       split(line.substr(0, line.find_first_of(";#")));
       if (words_.empty()) continue;
-      if (program_.code.size() == limits::operations) {
+      if (code_.size() == limits::operations) {
         fault(words_[0], fmt::format("this program is past the limit of {} operations", limits::operations));
         break;
       }
       read_instruction();
+      program_.source.text += fold_case(fmt::format("{}\n", fmt::join(words_, " ")));
     }
-    return std::move(program_);
+    return {std::move(code_), std::move(program_)};
   }
 
  private:
@@ -112,13 +102,10 @@ class Reader {
       if (range < 2) return;
       instruction.source.value = range;
     }
-    program_.code.push_back(instruction);
+    code_.push_back(instruction);
   }
 
   void unknown_instruction(std::string_view word) {
-    if (std::ranges::count(unsupported, word) > 0) {
-      return fault(words_[0], quote(word) + " is not supported: there are no collisions or sounds yet");
-    }
     std::vector<std::string_view> known(spellings.size());
     std::ranges::transform(spellings, known.begin(), &Spelling::word);
     const std::string hint = word.starts_with('(')
@@ -137,8 +124,14 @@ class Reader {
       instruction.source = {true, read_property(word)};
     } else {
       const NameId name = symbols_.intern(word);
-      if (auto message = kind == 's' ? symbols_.fault_as_sprite(name) : symbols_.fault_as_list(name)) {
-        fault(word, std::move(*message));
+      std::optional<std::string> message = kind == 's'   ? symbols_.fault_as_sprite(name)
+                                           : kind == 'm' ? symbols_.fault_as_map(name)
+                                           : kind == 'w' ? std::nullopt
+                                                         : symbols_.fault_as_list(name);
+      if (message) fault(word, std::move(*message));
+      if (kind == 'o' || kind == 'm') {
+        symbols_.use_box();
+        catalog_.obstacles.insert(name);
       }
       instruction.operand = program_.operands.size();
       program_.operands.push_back(name);
@@ -173,9 +166,11 @@ class Reader {
   }
 
   const Snippet& snippet_;
+  Catalog& catalog_;
   Symbols& symbols_;
   Diagnostics& diagnostics_;
   std::vector<std::string_view> words_;
+  Code code_;
   Program program_;
 };
 
@@ -211,11 +206,13 @@ void plan_draws(Code& code) {
 
 }  // namespace
 
-Program read(const Snippet& snippet, Symbols& symbols, Diagnostics& diagnostics) {
-  Program program = Reader(snippet, symbols, diagnostics).read();
-  drop_unreachable(program.code);
-  plan_draws(program.code);
-  return program;
+ProgramId check_program(const Snippet& snippet, Catalog& catalog, Diagnostics& diagnostics) {
+  const std::size_t faults_before = diagnostics.reports();
+  auto [code, program] = Reader(snippet, catalog, diagnostics).read();
+  if (diagnostics.reports() > faults_before) return 0;
+  drop_unreachable(code);
+  plan_draws(code);
+  return catalog.programs.add(std::move(code), std::move(program));
 }
 
 }  // namespace sparkjit::assembly

@@ -62,7 +62,13 @@ Error::Error(const std::string& message) : Error({Diagnostic{.message = message}
 Error::Error(std::vector<Diagnostic> diagnostics)
     : std::runtime_error(join(diagnostics)), diagnostics_(std::move(diagnostics)) {}
 
+void Diagnostics::add(const Place& place, std::string message) {
+  ++reports_;
+  if (places_.insert(place).second) add(place.diagnose(std::move(message)));
+}
+
 void Diagnostics::add(Diagnostic diagnostic) {
+  ++reports_;
   const auto same = [&](const Diagnostic& other) { return other.to_string() == diagnostic.to_string(); };
   if (std::ranges::any_of(found_, same)) return;
   found_.push_back(std::move(diagnostic));

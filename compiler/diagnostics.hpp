@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,14 +16,19 @@ class Diagnostics {
 
   /// Throws `Error` on reaching `most`, which also bounds the time spent on a hopeless file.
   void add(Diagnostic diagnostic);
-  void add(const Place& place, std::string message) { add(place.diagnose(std::move(message))); }
+  /// A place is reported once, however often its form is expanded.
+  void add(const Place& place, std::string message);
   void add(const Error& error);
 
   std::size_t count() const { return found_.size(); }
+  /// As `count`, but with repeats.
+  std::size_t reports() const { return reports_; }
   void throw_if_any() const;
 
  private:
   std::vector<Diagnostic> found_;
+  std::set<Place> places_;
+  std::size_t reports_ = 0;
 };
 
 void sort_by_place(std::vector<Diagnostic>& diagnostics);

@@ -22,6 +22,8 @@ Level level_of(const Instruction& instruction, const std::vector<Level>& levels,
     case Op::array:
     case Op::lane:
     case Op::store_array:
+    case Op::argument:
+    case Op::call:
     case Op::push: return Level::lane;
     case Op::field: return levels[instruction.arguments[0]] == Level::block ? Level::block : Level::lane;
     case Op::mark: return level == Level::block ? Level::block : Level::lane;
@@ -116,8 +118,8 @@ void prune(Function& function, const std::vector<bool>& keeps_skip) {
 std::string to_string(const Function& function, std::span<const Level> levels) {
   constexpr std::array type_names{"", "int", "float", "mask"};
   constexpr std::array level_names{"block", "vector", "lane"};
-  constexpr std::array indexed{Op::load,       Op::base,        Op::array, Op::lookup, Op::store,
-                               Op::store_base, Op::store_array, Op::mark,  Op::field,  Op::push};
+  constexpr std::array indexed{Op::load,        Op::base, Op::array, Op::lookup, Op::store, Op::store_base,
+                               Op::store_array, Op::mark, Op::field, Op::push,   Op::call};
   std::string text;
   int depth = 0;
   for (ValueId id = 0; id < function.code.size(); ++id) {
@@ -136,7 +138,8 @@ std::string to_string(const Function& function, std::span<const Level> levels) {
                   : fmt::format(" {}", static_cast<std::int32_t>(instruction.index));
     }
     if (std::ranges::count(indexed, op) > 0) text += fmt::format("[{}]", instruction.index);
-    if (op == Op::field) text += fmt::format("[{}]", instruction.slot);
+    if (op == Op::field || op == Op::argument || op == Op::answer)
+      text += fmt::format("[{}]", instruction.slot);
     for (const ValueId input : instruction.inputs()) text += fmt::format(" %{}", input);
     text += '\n';
   }

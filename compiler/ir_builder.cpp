@@ -31,8 +31,8 @@ Value Builder::lookup(std::uint32_t table, Value index, Type type) {
   return apply(Op::lookup, type, {index}, table);
 }
 
-Value Builder::operand(Value program, std::uint32_t n) {
-  return lookup(table::operands, lookup(table::first_operand, program) + n);
+Value Builder::operand(std::uint32_t table, Value program, std::uint32_t n) {
+  return lookup(table, lookup(table::first_operand, program) + n);
 }
 
 void Builder::store(ColumnId id, Value value) {
@@ -51,6 +51,18 @@ void Builder::push(QueueKind kind, std::uint32_t site, Value lanes, std::vector<
     emit({.op = Op::field, .arguments = {fields[slot].id, lanes.id}, .index = queue, .slot = slot});
   }
   apply(Op::push, Type::none, {lanes}, queue);
+}
+
+std::vector<Value> Builder::call(std::uint32_t site, Value lanes, std::span<const Value> arguments,
+                                 std::uint32_t answers) {
+  std::uint32_t row = 0;
+  for (const Value argument : arguments)
+    emit({.op = Op::argument, .arguments = {argument.id}, .slot = row++});
+  const Value made = emit({.op = Op::call, .arguments = {lanes.id}, .index = site, .slot = row + answers});
+  std::vector<Value> values;
+  while (values.size() < answers)
+    values.push_back(emit({.op = Op::answer, .type = Type::integer, .arguments = {made.id}, .slot = row++}));
+  return values;
 }
 
 Value Builder::apply(Op op, Type type, std::initializer_list<Value> arguments, std::uint32_t index) {
@@ -114,6 +126,17 @@ Value float_of(Value bits) { return unary(Op::reinterpret, Type::real, bits); }
 Value select(Value lanes, Value if_true, Value if_false) {
   if (if_true.type() == Type::mask && !if_true.is(if_false)) return (lanes & if_true) | ((!lanes) & if_false);
   return lanes.builder->apply(Op::select, if_true.type(), {lanes, if_true, if_false});
+}
+
+Value to_word(Value value) {
+  return value.type() == Type::mask ? select(value, value.builder->integer(1), value.builder->integer(0))
+                                    : bits_of(value);
+}
+
+Value clamp_size(Value value, float limit) {
+  const Value high = value.builder->real(limit), low = value.builder->real(-limit);
+  const Value capped = select(high < value, high, value);
+  return select(capped < low, low, capped);
 }
 
 Value to_int(Value value) {

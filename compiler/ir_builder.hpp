@@ -37,11 +37,15 @@ class Builder {
     return lookup(table::inputs, integer(which), type);
   }
   /// Operand `n` of each lane's program.
-  Value operand(Value program, std::uint32_t n);
+  Value operand(std::uint32_t table, Value program, std::uint32_t n);
 
   void store(ColumnId id, Value value);
   void mark(Value lanes);
   void push(QueueKind kind, std::uint32_t site, Value lanes, std::vector<Value> fields);
+
+  /// Returns the answers, which are junk outside `lanes`.
+  std::vector<Value> call(std::uint32_t site, Value lanes, std::span<const Value> arguments,
+                          std::uint32_t answers);
 
   Value apply(Op op, Type type, std::initializer_list<Value> arguments, std::uint32_t index = 0);
   Value emit(const Instruction& instruction);
@@ -88,12 +92,15 @@ SPARKJIT_IR_BINARY(mul_high)
 Value operator!(Value lanes);
 Value select(Value lanes, Value if_true, Value if_false);
 Value wrap(Value frame, Value frames);
+Value clamp_size(Value value, float limit);
 Value sqrt(Value value);
 Value floor(Value value);
 Value to_float(Value value);
 Value to_int(Value value);
 Value bits_of(Value value);
 Value float_of(Value bits);
+/// The bits of a number, or 0 or 1 for a mask.
+Value to_word(Value value);
 /// `to_int` for a value that is known to fit.
 Value truncate(Value value);
 

@@ -3,6 +3,7 @@
 #include "scalar.hpp"
 #include "sparkjit/block.hpp"
 #include "symbols.hpp"
+#include "world_tables.hpp"
 
 // What generated code and the runtime agree on. It is plain data, so kernels link against nothing.
 namespace sparkjit {
@@ -58,7 +59,6 @@ struct Column {
 
 inline constexpr std::uint32_t max_lanes = BlockView::max_lanes;
 inline constexpr std::uint32_t mask_words = max_lanes / 64;
-inline constexpr std::uint32_t widest_vector = 16;
 
 /// Read-only data that kernels index. An index past `last` reads `last`, so junk lanes are harmless.
 struct Table {
@@ -70,13 +70,17 @@ struct Table {
 namespace table {
 enum : std::uint32_t {
   inputs,         // By `input`.
-  first_operand,  // By program: where its operands start in the next table.
-  operands,       // A sprite's row.
-  status,         // By row: 0 if dead, else odd if it holds floats.
-  first_seen,     // By row, one table for each column, as the wave began.
+  first_operand,  // By program: where its operands start in the next two tables.
+  operand_names,
+  operand_rows,
+  row_of_name,
+  first_of_world,
+  first_seen = first_of_world + world_table::count,  // By row, one table for each column, as the wave began.
 };
 
 constexpr std::uint32_t seen(ColumnId id) { return first_seen + id; }
+/// No one sees a key, so its table says instead that the row is dead (0), or holds floats (odd).
+inline constexpr std::uint32_t status = seen(column::key);
 }  // namespace table
 
 namespace input {
@@ -106,6 +110,8 @@ struct KernelCall {
   std::uint64_t* marks = nullptr;
   QueueBuffer* queues = nullptr;
   std::uint32_t lanes = 0;
+  /// Asks the world about the lanes of one vector whose bits are set.
+  void (*ask)(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows) = nullptr;
 };
 
 using KernelFunction = void (*)(const KernelCall*);

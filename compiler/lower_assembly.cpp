@@ -15,12 +15,14 @@ bool is_clone(const Instruction& instruction) { return instruction.opcode == Opc
 class Lowering {
  public:
   /// `birth` is the clone that began this part, or null for part 0.
-  Lowering(const Instruction* birth, std::uint32_t part, Numbers numbers, const Layout& layout)
-      : birth_(birth), part_(part) {
+  Lowering(const Instruction* birth, std::uint32_t part, Numbers numbers, const Layout& layout,
+           std::optional<PropertyId> box)
+      : birth_(birth), part_(part), box_(box) {
     for (PropertyId id = 0; id < property::standard_count; ++id) {
       const bool is_float = numbers == Numbers::floats && id < property::frame;
       values_[id] = builder_.load(column::of(id), is_float ? Type::real : Type::integer);
     }
+    start_ = {values_[property::xpos], values_[property::ypos]};
     if (birth == nullptr) return;
     key_ = random::child_key(key_, salt_, birth->draw.site);
     origin_ = builder_.load(layout.first_local() + birth_local::origin);
@@ -54,6 +56,12 @@ class Lowering {
       case Opcode::exit_if_less: exit_if(read(target) < source(instruction)); break;
       case Opcode::exit_if_greater: exit_if(read(target) > source(instruction)); break;
       case Opcode::chance: exit_if(!chance(instruction)); break;
+      case Opcode::exit_if_hit: exit_if(hits(instruction)); break;
+      case Opcode::exit_if_missed: exit_if(!hits(instruction)); break;
+      case Opcode::sound:
+        builder_.push(ir::QueueKind::letter, instruction.operand, active_,
+                      {origin_, as_float(values_[property::xpos]), as_float(values_[property::ypos])});
+        break;
       // The runtime looks at the prototype, once for the births and not for every lane here.
       case Opcode::clone:
         builder_.push(ir::QueueKind::clone, part_ + 1, active_, {key_, origin_, runner_});
@@ -128,9 +136,25 @@ class Lowering {
     return floored + ((floored >> 31U) & differing);
   }
 
+  static Value as_float(Value value) { return value.type() == Type::real ? value : to_float(value); }
+
+  Value hits(const Instruction& instruction) {
+    const auto box = [&](PropertyId side) { return builder_.load(column::of(*box_ + side), Type::real); };
+    const std::array<Value, collision_field::count> fields{
+        builder_.operand(table::operand_names, origin_, instruction.operand),
+        key_,
+        as_float(start_[0]) + box(0),
+        as_float(start_[1]) + box(1),
+        as_float(values_[property::xvel]),
+        as_float(values_[property::yvel]),
+        box(2),
+        box(3)};
+    return builder_.call(0, active_, fields, collision_answer::count)[collision_answer::hit] != 0U;
+  }
+
   /// The row of the sprite that the instruction names. Lanes for which it is dead exit.
   Value living_row(const Instruction& instruction) {
-    const Value row = builder_.operand(origin_, instruction.operand);
+    const Value row = builder_.operand(table::operand_rows, origin_, instruction.operand);
     exit_if(builder_.lookup(table::status, row) == 0U);
     return row;
   }
@@ -138,7 +162,7 @@ class Lowering {
   Value read_other(const Instruction& instruction) {
     const PropertyId id = instruction.target;
     Value row = living_row(instruction);
-    const Value is_runner = row == runner_;
+    const Value is_runner = builder_.lookup(table::seen(column::handle), row) == runner_;
     if (birth_ != nullptr) row = select(is_runner, row + builder_.input(input::own_rows), row);
     Value value = builder_.lookup(table::seen(column::of(id)), row);
     if (id < property::frame) {
@@ -149,7 +173,9 @@ class Lowering {
 
   const Instruction* birth_;
   std::uint32_t part_;
+  std::optional<PropertyId> box_;
   ir::Builder builder_;
+  std::array<Value, 2> start_;
   Part result_;
   std::array<Value, property::standard_count> values_;
   Value salt_ = builder_.input(input::wave_salt);
@@ -165,10 +191,12 @@ class Lowering {
 
 std::uint32_t count_parts(const Code& code) { return 1 + std::ranges::count_if(code, is_clone); }
 
-Part lower(const Code& code, std::uint32_t part, Numbers numbers, const Layout& layout) {
+Part lower(const Symbols& symbols, const Code& code, std::uint32_t part, Numbers numbers,
+           const Layout& layout) {
   auto first = code.begin();
   for (std::uint32_t n = 0; n < part; ++n) first = std::find_if(first, code.end(), is_clone) + 1;
-  return Lowering(part == 0 ? nullptr : &first[-1], part, numbers, layout).lower({first, code.end()});
+  return Lowering(part == 0 ? nullptr : &first[-1], part, numbers, layout, symbols.box())
+      .lower({first, code.end()});
 }
 
 }  // namespace sparkjit::assembly

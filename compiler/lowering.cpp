@@ -1,18 +1,27 @@
 #include "lowering.hpp"
 
 #include "lower_assembly.hpp"
+#include "lower_motion.hpp"
 
 namespace sparkjit {
 
 std::uint32_t count_parts(const Code& code) {
-  const auto* instructions = std::get_if<assembly::Code>(&code);
-  return instructions != nullptr ? assembly::count_parts(*instructions) : 0;
+  if (const auto* instructions = std::get_if<assembly::Code>(&code))
+    return assembly::count_parts(*instructions);
+  const auto* tree = std::get_if<motion::Code>(&code);
+  return tree != nullptr ? 1 + tree->routines.size() : 0;
 }
 
-std::uint32_t count_locals(const Code& /*code*/) { return 0; }
+bool is_kernel(const Code& code, std::uint32_t part) {
+  const auto* tree = std::get_if<motion::Code>(&code);
+  return tree == nullptr || part == 0 || tree->routines[part - 1].results.empty();
+}
 
-Part lower(const Code& code, std::uint32_t part, Numbers numbers, const Layout& layout) {
-  return assembly::lower(std::get<assembly::Code>(code), part, numbers, layout);
+Part lower(const Catalog& catalog, CodeId code, std::uint32_t part, Numbers numbers, const Layout& layout) {
+  if (const motion::Code* tree = catalog.programs.motion_code(code))
+    return motion::lower(catalog, *tree, part, numbers, layout);
+  return assembly::lower(catalog.symbols, std::get<assembly::Code>(catalog.programs.code(code)), part,
+                         numbers, layout);
 }
 
 }  // namespace sparkjit

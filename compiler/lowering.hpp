@@ -1,10 +1,11 @@
 #pragma once
 
+#include "catalog.hpp"
 #include "ir.hpp"
-#include "programs.hpp"
 
 // Code is cut into parts, each of which acts on one sprite. Part 0 acts on the sprite that runs it; each
-// `clone` starts a part that acts on the newborn. Births are thus dense vectors, however few lanes clone.
+// `clone` or `spawn` starts a part that acts on the newborn. Births are thus dense vectors, however few lanes
+// clone.
 namespace sparkjit {
 
 /// The locals of a newborn's block while its part runs.
@@ -15,6 +16,14 @@ enum : std::uint32_t {
   count,
 };
 }  // namespace birth_local
+
+/// The same for a spawn's child. Its key starts as the spawn's seed.
+namespace spawn_local {
+enum : std::uint32_t { origin, index, first_capture };
+}  // namespace spawn_local
+
+// A `spawn` queue has the program, then a `motion::spawn_field` each. A `letter` has the program, then
+// the letter's fields.
 
 /// The fields of a `clone` queue, whose site is the newborn's part.
 namespace clone_field {
@@ -30,10 +39,10 @@ struct Part {
 };
 
 std::uint32_t count_parts(const Code& code);
-/// The columns that a sprite needs to remember where it is in the code.
-std::uint32_t count_locals(const Code& code);
+/// A function that a program gives the host has a part's number, but the host's calls of it are interpreted.
+bool is_kernel(const Code& code, std::uint32_t part);
 
 /// `numbers` is what the sprite that the part acts on holds.
-Part lower(const Code& code, std::uint32_t part, Numbers numbers, const Layout& layout);
+Part lower(const Catalog& catalog, CodeId code, std::uint32_t part, Numbers numbers, const Layout& layout);
 
 }  // namespace sparkjit

@@ -1,39 +1,60 @@
 #pragma once
 
-#include <deque>
 #include <map>
+#include <memory>
 #include <variant>
 
 #include "assembly.hpp"
+#include "motion.hpp"
 
 namespace sparkjit {
 
 using CodeId = std::uint32_t;     // 0 is no code.
 using ProgramId = std::uint32_t;  // 0 is no program.
 
-using Code = std::variant<std::monostate, assembly::Code>;
+using Code = std::variant<std::monostate, assembly::Code, motion::Code>;
+
+/// All that it takes to check a program again elsewhere, without its comments and layout.
+struct ProgramSource {
+  bool is_motion = false;
+  std::string text;
+  std::string library;  // The shared definitions that it uses.
+  motion::Role role = motion::Role::sprite;
+  std::uint32_t body = 0;
+  bool sends_result = false;
+
+  auto operator<=>(const ProgramSource&) const = default;
+};
 
 /// Code, and the sprites and lists that it names.
 struct Program {
   CodeId code = 0;
   std::vector<NameId> operands;
-
-  auto operator<=>(const Program&) const = default;
+  std::vector<Place> places;  // Of a motion program's sites.
+  Place start;
+  ProgramSource source;
 };
 
-/// A scene's programs. Equal code and equal programs are each kept once.
+/// Equal code is kept once, and so are programs with equal sources. Copies share what they hold.
 class Programs {
  public:
   Programs();
-  Programs(const Programs&) = delete;
-  Programs& operator=(const Programs&) = delete;
 
-  ProgramId add(Code code, std::vector<NameId> operands);
+  ProgramId add(Code code, Program program);
+  /// 0 if there is none.
+  ProgramId find(const ProgramSource& source) const;
   /// Places point into snippets, so those last as long as the programs do.
-  const Snippet& keep(Snippet snippet) { return snippets_.emplace_back(std::move(snippet)); }
+  const Snippet& keep(std::shared_ptr<const Snippet> snippet) {
+    return *snippets_.emplace_back(std::move(snippet));
+  }
+  const Snippet& keep(Snippet snippet) { return keep(std::make_shared<Snippet>(std::move(snippet))); }
+  /// Undoes the additions of a source that was refused.
+  void forget_from(ProgramId first_program, CodeId first_code);
 
   const Program& operator[](ProgramId id) const { return *programs_[id]; }
   const Code& code(CodeId id) const { return *codes_[id]; }
+  /// Null unless the code is in the motion language.
+  const motion::Code* motion_code(CodeId id) const { return std::get_if<motion::Code>(&code(id)); }
   std::size_t size() const { return programs_.size(); }
   std::size_t code_count() const { return codes_.size(); }
 
@@ -43,11 +64,15 @@ class Programs {
   Numbers numbers(ProgramId id) const { return numbers_of_code((*this)[id].code); }
 
  private:
-  std::map<Code, CodeId> code_ids_;
-  std::map<Program, ProgramId> program_ids_;
-  std::vector<const Code*> codes_;
-  std::vector<const Program*> programs_;
-  std::deque<Snippet> snippets_;
+  struct ByValue {
+    bool operator()(const auto* a, const auto* b) const { return *a < *b; }
+  };
+
+  std::vector<std::shared_ptr<const Code>> codes_;
+  std::vector<std::shared_ptr<const Program>> programs_;
+  std::vector<std::shared_ptr<const Snippet>> snippets_;
+  std::map<const Code*, CodeId, ByValue> code_ids_;
+  std::map<const ProgramSource*, ProgramId, ByValue> program_ids_;
 };
 
 }  // namespace sparkjit

@@ -30,6 +30,11 @@ Number select(bool condition, Number if_true, Number if_false) {
   return condition ? if_true : if_false;
 }
 
+/// From -limit to limit. A NaN stays one.
+inline float clamp_size(float value, float limit) {
+  return value > limit ? limit : value < -limit ? -limit : value;
+}
+
 /// C's remainder of a frame number, or the number itself for a sprite without frames.
 inline Word wrap(Word frame, Word frames) {
   return frames == 0 ? frame : static_cast<std::int32_t>(frame) % static_cast<std::int32_t>(frames);

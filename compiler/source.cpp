@@ -124,6 +124,7 @@ Diagnostic SourceFile::diagnose(std::size_t offset, std::string message) const {
 }
 
 Diagnostic Place::diagnose(std::string message) const {
+  if (snippet == nullptr) return {.message = std::move(message)};
   return snippet->file->diagnose(offset_in_file(*snippet, offset), std::move(message));
 }
 

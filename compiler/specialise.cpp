@@ -112,7 +112,7 @@ std::vector<bool> find_skips_that_pay(const Function& function, const std::vecto
   std::uint64_t cost = 0;
   for (ValueId id = 0; id < function.code.size(); ++id) {
     const Instruction& instruction = function.code[id];
-    if (levels[id] == Level::lane) cost += info(instruction.op).cost;
+    if (levels[id] != Level::block) cost += info(instruction.op).cost;
     if (instruction.op == Op::skip) open.emplace_back(id, cost);
     if (instruction.op != Op::end_skip) continue;
     const auto [skip, cost_before] = open.back();

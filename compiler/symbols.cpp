@@ -16,6 +16,10 @@ std::string fold_case(std::string_view text) {
   return folded;
 }
 
+bool property::is_built_in(std::string_view name) {
+  return std::ranges::count(standard_names, name) + std::ranges::count(optional_names, name) > 0;
+}
+
 Symbols::Symbols() {
   intern("");
   for (PropertyId id = 0; id < property::standard_count; ++id) {
@@ -45,25 +49,36 @@ void Symbols::declare_list(NameId name) {
   lists_.push_back(name);
 }
 
+void Symbols::declare_map(NameId name) {
+  names_[name].map = maps_.size();
+  maps_.push_back(name);
+}
+
+std::optional<std::string> Symbols::fault_as_map(NameId name) const {
+  if (map_of(name) || accepts_any_name_) return std::nullopt;
+  return unknown("map", spelling(name), maps_);
+}
+
 std::optional<std::string> Symbols::fault_as_sprite(NameId name) const {
   if (is_sprite(name) || accepts_any_name_) return std::nullopt;
   if (names_[name].is_label)
     return quote(spelling(name)) + " has 'count' or 'rows', so its copies have no name";
   if (list_of(name)) return quote(spelling(name)) + " is a list, but a sprite is needed here";
-  return unknown("sprite", name, sprites_);
+  return unknown_sprite(spelling(name));
 }
 
 std::optional<std::string> Symbols::fault_as_list(NameId name) const {
   if (list_of(name) || accepts_any_name_) return std::nullopt;
   if (is_sprite(name)) return quote(spelling(name)) + " is a sprite, but a list is needed here";
-  return unknown("list", name, lists_);
+  return unknown_list(spelling(name));
 }
 
-std::string Symbols::unknown(std::string_view kind, NameId name, const std::vector<NameId>& known) const {
+std::string Symbols::unknown(std::string_view kind, std::string_view word,
+                             const std::vector<NameId>& known) const {
   std::vector<std::string_view> spellings;
   spellings.reserve(known.size());
   for (const NameId other : known) spellings.emplace_back(spelling(other));
-  return fmt::format("unknown {} {}{}", kind, quote(spelling(name)), suggestion(spelling(name), spellings));
+  return fmt::format("unknown {} {}{}", kind, quote(word), suggestion(word, spellings));
 }
 
 PropertyId Symbols::declare_property(std::string_view name, PropertyType type) {
@@ -86,12 +101,24 @@ std::optional<PropertyId> Symbols::use_property(std::string_view name) {
     if (folded == "spin") declare_property("angle", PropertyType::real);
     declare_property(folded, PropertyType::real);
   }
-  return find_property(folded);
+  return folded.starts_with('%') ? std::nullopt : find_property(folded);
+}
+
+void Symbols::forget_properties_from(PropertyId first) {
+  for (; properties_.size() > first; properties_.pop_back()) property_ids_.erase(properties_.back().name);
+}
+
+PropertyId Symbols::use_box() {
+  for (const char* const side : {"%box-x", "%box-y", "%box-width", "%box-height"})
+    declare_property(side, PropertyType::real);
+  return *box();
 }
 
 std::vector<std::string_view> Symbols::property_names() const {
   std::vector<std::string_view> names(property::optional_names.begin(), property::optional_names.end());
-  for (const Property& known : properties_) names.emplace_back(known.name);
+  for (const Property& known : properties_) {
+    if (!known.name.starts_with('%')) names.emplace_back(known.name);
+  }
   return names;
 }
 

@@ -21,9 +21,12 @@ enum : PropertyId { xpos, ypos, xvel, yvel, frame, tick, standard_count };
 inline constexpr std::array<std::string_view, standard_count> standard_names{"xpos", "ypos",  "xvel",
                                                                              "yvel", "frame", "tick"};
 /// Built in, but stored only if the scene uses them.
-inline constexpr std::array<std::string_view, 7> optional_names{"angle", "spin", "scale", "red",
-                                                                "green", "blue", "alpha"};
+inline constexpr std::array<std::string_view, 10> optional_names{
+    "angle", "spin", "scale", "red", "green", "blue", "alpha", "mass", "inertia", "drag"};
 inline constexpr std::array<std::string_view, 4> tint_names{"red", "green", "blue", "alpha"};
+
+/// `name` is in lower case.
+bool is_built_in(std::string_view name);
 }  // namespace property
 
 /// What a sprite's position and velocity hold, which follows from its program.
@@ -35,6 +38,8 @@ struct Property {
   std::string name;
   PropertyType type;
 
+  /// What a sprite holds unless the scene says otherwise. The tint comes from the look instead.
+  float start() const { return name == "scale" || name == "mass" || name == "inertia" ? 1 : 0; }
   bool is_float(Numbers numbers) const {
     return type == PropertyType::real || (type == PropertyType::by_program && numbers == Numbers::floats);
   }
@@ -59,6 +64,8 @@ class Symbols {
   void declare_label(NameId name) { names_[name].is_label = true; }
   bool is_sprite(NameId name) const { return names_[name].is_sprite; }
   std::optional<ListId> list_of(NameId name) const { return names_[name].list; }
+  void declare_map(NameId name);
+  std::optional<std::uint32_t> map_of(NameId name) const { return names_[name].map; }
   /// In the order of declaration.
   const std::vector<NameId>& sprites() const { return sprites_; }
   const std::vector<NameId>& lists() const { return lists_; }
@@ -69,11 +76,19 @@ class Symbols {
   /// What is wrong with using the name so, or nothing.
   std::optional<std::string> fault_as_sprite(NameId name) const;
   std::optional<std::string> fault_as_list(NameId name) const;
+  std::optional<std::string> fault_as_map(NameId name) const;
+  std::string unknown_sprite(std::string_view word) const { return unknown("sprite", word, sprites_); }
+  std::string unknown_list(std::string_view word) const { return unknown("list", word, lists_); }
 
   PropertyId declare_property(std::string_view name, PropertyType type);
   std::optional<PropertyId> find_property(std::string_view name) const;
   /// As `find_property`, but an optional built-in property comes into use.
   std::optional<PropertyId> use_property(std::string_view name);
+  /// Undoes the declarations of a source that was refused.
+  void forget_properties_from(PropertyId first);
+  /// The first of four hidden properties: x, y, width and height of a sprite's box.
+  PropertyId use_box();
+  std::optional<PropertyId> box() const { return find_property("%box-x"); }
   const std::vector<Property>& properties() const { return properties_; }
   /// Those in use and those that could be, for suggestions.
   std::vector<std::string_view> property_names() const;
@@ -84,13 +99,14 @@ class Symbols {
     bool is_sprite = false;
     bool is_label = false;
     std::optional<ListId> list;
+    std::optional<std::uint32_t> map;
   };
 
-  std::string unknown(std::string_view kind, NameId name, const std::vector<NameId>& known) const;
+  std::string unknown(std::string_view kind, std::string_view word, const std::vector<NameId>& known) const;
 
   std::vector<Entry> names_;
   std::unordered_map<std::string, NameId> ids_;
-  std::vector<NameId> sprites_, lists_;
+  std::vector<NameId> sprites_, lists_, maps_;
   std::vector<Property> properties_;
   std::unordered_map<std::string, PropertyId> property_ids_;
   bool accepts_any_name_ = false;

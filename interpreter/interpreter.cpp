@@ -1,240 +1,142 @@
 #include "interpreter.hpp"
 
-#include <deque>
-
-#include "run_assembly.hpp"
 #include "shown_sprites.hpp"
+#include "waves.hpp"
 
 namespace sparkjit::interpreter {
 namespace {
 
-class Interpreter final : public Backend, Surroundings {
+class Interpreter final : public Backend {
  public:
-  Interpreter(const SceneData& scene, Trails trails)
+  Interpreter(const SceneData& scene, Outside& outside, Trails trails)
       : scene_(scene),
         trails_(trails),
-        history_(longest_history(scene.stage, trails)),
-        members_(scene.stage.lists.size()),
-        named_(scene.symbols.name_count()),
-        shown_(scene.symbols) {}
+        population_(longest_history(scene.stage, trails)),
+        waves_(scene, outside, population_),
+        shown_(scene) {}
 
-  void add(const Batch& batch) override {
-    Body body{.program = batch.entry.program, .numbers = scene_.programs.numbers(batch.entry.program)};
-    body.others.resize(batch.properties.size() - property::standard_count);
-    for (std::uint32_t n = 0; n < batch.count; ++n) {
-      for (PropertyId id = 0; id < batch.properties.size(); ++id) body[id] = batch.properties[id].bits(n);
-      body.look = batch.look.bits(n);
-      body.frames = batch.frames.bits(n);
-      Sprite& sprite = allocate(body, batch.keys[n]);
-      sprite.name = batch.entry.name;
-      sprite.lists = batch.entry.lists;
-      if (sprite.name != 0) named_[sprite.name] = {&sprite, body};
-      admit(sprite);
-    }
+  void catch_up() override { population_.set_list_count(scene_.stage.lists.size()); }
+
+  void add(const SpriteRun& run) override {
+    Body body;
+    body.others.resize(run.properties.size() - property::standard_count);
+    run.for_each_live([&](std::uint32_t lane) {
+      for (PropertyId id = 0; id < run.properties.size(); ++id) body[id] = run.properties[id].bits(lane);
+      body.program = run.program.bits(lane);
+      body.numbers = scene_.programs.numbers(body.program);
+      body.look = run.look.bits(lane);
+      body.frames = run.frames.bits(lane);
+      Sprite& sprite = population_.allocate(body, run.key.bits(lane));
+      sprite.handle = run.handle.bits(lane);
+      sprite.lists.assign(run.lists.begin(), run.lists.end());
+      for (const ColumnView& column : run.past) sprite.past.push_back(column.bits(lane));
+      for (const ColumnView& column : run.state) sprite.state.push_back(column.bits(lane));
+      population_.admit(sprite);
+    });
   }
 
-  void begin_step() override {
-    if (history_ == 0) return;
-    for (Sprite& sprite : storage_) {
-      if (!sprite.alive) continue;
-      std::shift_right(sprite.past.begin(), sprite.past.end(), 2);
-      std::copy_n(sprite.body.standard.begin(), 2, sprite.past.begin());
-    }
+  void watch(NameId name, Handle handle) override { waves_.watch(name, handle); }
+  void begin_step() override { population_.record_positions(); }
+
+  WaveResult run_single(Handle handle, Word salt) override {
+    Sprite* const sprite = population_.find(handle);
+    return sprite != nullptr ? waves_.run({&sprite, 1}, salt) : WaveResult{};
   }
 
-  WaveResult run_single(NameId name, Word salt) override {
-    Sprite* const sprite = named_[name].sprite;
-    return sprite != nullptr ? run_wave({&sprite, 1}, salt, std::nullopt) : WaveResult{};
-  }
-
-  WaveResult run_members(ListId list, Word salt) override { return run_wave(members_[list], salt, list); }
-
-  WaveResult run_joiners(ListId list, Word salt) override {
-    const std::vector<Sprite*> joiners = std::move(joiners_);
-    return run_wave(joiners, salt, list);
-  }
-
-  std::uint64_t live() const override { return live_; }
-
-  void visit_list(ListId list, const RunVisitor& visitor) override {
-    shown_.show_list(list, members_[list], history_of(scene_.stage.lists[list], trails_), visitor);
-  }
-
-  void visit_all(const RunVisitor& visitor) override {
-    for (const Sprite& sprite : storage_) {
-      if (sprite.alive) shown_.show_one(sprite, visitor);
-    }
-  }
-
-  void visit_named(NameId name, const std::function<void(const SpriteRun&, std::size_t)>& visitor) override {
-    if (const Sprite* sprite = named_[name].sprite)
-      shown_.show_one(*sprite, [&](const SpriteRun& run) { visitor(run, 0); });
-  }
-
- private:
-  struct Named {
-    Sprite* sprite = nullptr;  // Null once a wave has ended with it dead.
-    Body seen;
-  };
-
-  struct Swap {
-    Sprite *first, *second;
-  };
-
-  /// A sprite that a run may have taken out of lists, or put in.
-  struct Move {
-    Sprite* sprite;
-    std::vector<ListId> lists_before;
-  };
-
-  const SceneData& scene() const override { return scene_; }
-  const Body* seen(NameId name) const override {
-    return named_[name].sprite != nullptr ? &named_[name].seen : nullptr;
-  }
-
-  Sprite& make(const Body& body, Word key) override {
-    Sprite& sprite = allocate(body, key);
-    sprite.newborn = true;
-    run_births_.push_back(&sprite);
-    return sprite;
-  }
-
-  void swap_programs_later(Sprite& sprite, NameId other) override {
-    swaps_.push_back({&sprite, named_[other].sprite});
-  }
-
-  WaveResult run_wave(std::span<Sprite* const> sprites, Word salt, std::optional<ListId> list) {
-    WaveResult result;
-    for (Sprite* sprite : sprites) {
-      if (sprite->body.program == 0) continue;
-      ++result.updates;
-      run(*sprite, salt);
-    }
-    result.births_refused = refusing_ || live_ + births_.size() > scene_.max_sprites;
-    if (result.births_refused) refuse_births();
-    refusing_ = false;
-    swap_programs();
-    update_lists();
-    joiners_.clear();
-    for (Sprite* sprite : births_) {
-      admit(*sprite);
-      if (list && sprite->is_in(*list)) joiners_.push_back(sprite);
-    }
-    births_.clear();
-    for (const NameId name : changed_names_) {
-      Named& named = named_[name];
-      if (named.sprite != nullptr && !named.sprite->alive) named.sprite = nullptr;
-      if (named.sprite != nullptr) named.seen = named.sprite->body;
-    }
-    changed_names_.clear();
-    result.has_joiners = !joiners_.empty();
+  WaveResult run_detached(Detached& detached) override {
+    Sprite sprite{.body = {.program = detached.program, .frames = detached.frames},
+                  .key = detached.key,
+                  .state = std::move(detached.state)};
+    sprite.body.others.resize(detached.properties.size() - property::standard_count);
+    for (PropertyId id = 0; id < detached.properties.size(); ++id) sprite.body[id] = detached.properties[id];
+    const WaveResult result = waves_.run_apart(sprite);
+    for (PropertyId id = 0; id < detached.properties.size(); ++id) detached.properties[id] = sprite.body[id];
+    detached.state = std::move(sprite.state);
+    motion::clear_dead_slots(*scene_.programs.motion_code(scene_.programs[detached.program].code),
+                             detached.state);
+    detached.destroyed_target = !sprite.alive;
     return result;
   }
 
-  void run(Sprite& sprite, Word salt) {
-    lists_before_ = sprite.lists;
-    const std::size_t swaps_before = swaps_.size();
-    run_assembly(sprite, salt, *this);
-
-    if (sprite.name != 0) changed_names_.push_back(sprite.name);
-    if (sprite.name == 0 && sprite.lists.empty()) sprite.alive = false;
-    if (!sprite.alive) --live_;
-    if (!sprite.alive || sprite.lists != lists_before_) moves_.push_back({&sprite, lists_before_});
-    for (Sprite* child : run_births_) {
-      child->alive = child->alive && !child->lists.empty() && !refusing_;
-      // The storage of a sprite in a swap is needed until the wave ends.
-      (child->alive ? births_ : swaps_.size() > swaps_before ? dead_ : unused_).push_back(child);
-    }
-    run_births_.clear();
-    refusing_ = refusing_ || births_.size() > scene_.max_sprites;
+  WaveResult run_members(ListId list, Word salt) override {
+    return waves_.run(population_.members(list), salt, list);
+  }
+  WaveResult run_joiners(ListId list, Word salt) override {
+    return waves_.run(waves_.take_joiners(), salt, list);
   }
 
-  void refuse_births() {
-    for (Sprite* sprite : births_) {
-      sprite->alive = false;
-      dead_.push_back(sprite);
-    }
-    births_.clear();
-    std::erase_if(swaps_, [](const Swap& swap) { return swap.first->newborn; });
+  bool is_alive(Handle handle) const override { return population_.find(handle) != nullptr; }
+  Numbers numbers(Handle handle) const override { return population_.find(handle)->body.numbers; }
+
+  SpriteFacts facts(Handle handle) const override {
+    const Sprite* const sprite = population_.find(handle);
+    return {sprite->body.program, sprite->body.look, sprite->body.frames, sprite->lists};
   }
 
-  void swap_programs() {
-    for (const auto [first, second] : swaps_) {
-      ++first->swaps;
-      ++second->swaps;
-    }
-    for (const auto [first, second] : swaps_) {
-      if (first->swaps > 1 || second->swaps > 1 || !first->alive || !second->alive) continue;
-      const ProgramId program = first->body.program;
-      const Numbers numbers = first->body.numbers;
-      first->take_program(second->body.program, second->body.numbers);
-      second->take_program(program, numbers);
-      changed_names_.push_back(second->name);
-    }
-    for (const auto [first, second] : swaps_) first->swaps = second->swaps = 0;
-    swaps_.clear();
+  Word get(Handle handle, PropertyId id) const override { return population_.find(handle)->body[id]; }
+
+  void set(Handle handle, PropertyId id, Word value) override {
+    population_.find(handle)->body[id] = value;
+    waves_.publish(handle);
   }
 
-  void update_lists() {
-    for (const auto& [sprite, before] : moves_) {
-      for (const ListId list : before) {
-        if (!sprite->alive || !sprite->is_in(list)) shrunk_lists_.push_back(list);
-      }
-      for (const ListId list : sprite->lists) {
-        if (sprite->alive && !std::ranges::binary_search(before, list)) members_[list].push_back(sprite);
-      }
-      if (!sprite->alive) dead_.push_back(sprite);
+  void set_frames(Handle handle, Word frames) override {
+    population_.find(handle)->body.frames = frames;
+    waves_.publish(handle);
+  }
+
+  void set_past(Handle handle, std::uint32_t steps, Word xpos, Word ypos) override {
+    std::vector<Word>& past = population_.find(handle)->past;
+    for (std::size_t n = 0; n < past.size() && n / 2 < steps; ++n) past[n] = n % 2 == 0 ? xpos : ypos;
+  }
+
+  void set_program(Handle handle, ProgramId program) override {
+    population_.find(handle)->take_program(program, scene_.programs.numbers(program));
+    waves_.publish(handle);
+  }
+
+  void set_lists(Handle handle, std::span<const ListId> lists) override {
+    Sprite& sprite = *population_.find(handle);
+    population_.note_change(sprite, std::exchange(sprite.lists, {lists.begin(), lists.end()}));
+    population_.tidy();
+  }
+
+  void destroy(Handle handle) override {
+    Sprite& sprite = *population_.find(handle);
+    sprite.alive = false;
+    population_.note_change(sprite, sprite.lists);
+    population_.tidy();
+    waves_.publish(handle);
+  }
+
+  void empty_list(ListId list) override {
+    for (Sprite* sprite : population_.members(list)) {
+      const std::vector<ListId> before = sprite->lists;
+      std::erase(sprite->lists, list);
+      population_.note_change(*sprite, before);
     }
-    moves_.clear();
-    std::ranges::sort(shrunk_lists_);
-    shrunk_lists_.erase(std::unique(shrunk_lists_.begin(), shrunk_lists_.end()), shrunk_lists_.end());
-    for (const ListId list : shrunk_lists_) {
-      std::erase_if(members_[list],
-                    [&](const Sprite* sprite) { return !sprite->alive || !sprite->is_in(list); });
-    }
-    shrunk_lists_.clear();
-    unused_.insert(unused_.end(), dead_.begin(), dead_.end());
-    dead_.clear();
+    population_.tidy();
   }
 
-  Sprite& allocate(const Body& body, Word key) {
-    if (unused_.empty()) unused_.push_back(&storage_.emplace_back());
-    Sprite& sprite = *unused_.back();
-    unused_.pop_back();
-    sprite.body = body;
-    sprite.key = key;
-    sprite.name = 0;
-    sprite.alive = true;
-    sprite.lists.clear();
-    sprite.past.clear();
-    return sprite;
+  std::uint64_t live() const override { return population_.live(); }
+  std::uint64_t count(ListId list) const override { return population_.members(list).size(); }
+
+  void visit_list(ListId list, const RunVisitor& visitor) override {
+    shown_.show(population_.members(list),
+                {.list = list, .history = history_of(scene_.stage.lists[list], trails_)}, visitor);
   }
 
-  void admit(Sprite& sprite) {
-    sprite.newborn = false;
-    for (std::uint32_t n = 0; n < 2 * history_; ++n) sprite.past.push_back(sprite.body[n % 2]);
-    for (const ListId list : sprite.lists) members_[list].push_back(&sprite);
-    ++live_;
+  void visit_all(bool with_state, const RunVisitor& visitor) override {
+    shown_.show(population_.all(),
+                {.history = longest_history(scene_.stage, trails_), .with_state = with_state}, visitor);
   }
 
+ private:
   const SceneData& scene_;
   Trails trails_;
-  std::uint32_t history_;
-
-  std::deque<Sprite> storage_;
-  std::vector<Sprite*> unused_;
-  std::vector<std::vector<Sprite*>> members_;
-  std::vector<Named> named_;
-  std::uint64_t live_ = 0;
+  Population population_;
+  Waves waves_;
   ShownSprites shown_;
-
-  // What the wave in progress has left for its end.
-  std::vector<Sprite*> run_births_, births_, dead_, joiners_;
-  std::vector<Swap> swaps_;
-  std::vector<Move> moves_;
-  std::vector<NameId> changed_names_;
-  std::vector<ListId> lists_before_, shrunk_lists_;
-  bool refusing_ = false;
 };
 
 }  // namespace
@@ -242,8 +144,17 @@ class Interpreter final : public Backend, Surroundings {
 
 namespace sparkjit {
 
-std::unique_ptr<Backend> make_interpreter(const SceneData& scene, Trails trails) {
-  return std::make_unique<interpreter::Interpreter>(scene, trails);
+std::unique_ptr<Backend> make_interpreter(const SceneData& scene, Outside& outside, Trails trails) {
+  return std::make_unique<interpreter::Interpreter>(scene, outside, trails);
+}
+
+std::vector<Word> apply_routine(const SceneData& scene, Outside& outside, const motion::Code& code,
+                                std::uint32_t routine, std::span<const Word> inputs, Word key) {
+  interpreter::Population nobody(0);
+  interpreter::Waves waves(scene, outside, nobody);
+  interpreter::Sprite stand_in{.key = key, .newborn = true};
+  if (auto results = waves.motion().apply(stand_in, code, routine, inputs)) return std::move(*results);
+  throw Error(code.sites[waves.newborn_letters[1]].texts[0]);
 }
 
 }  // namespace sparkjit

@@ -4,8 +4,13 @@
 
 namespace sparkjit {
 
-/// The reference back end: one struct for each sprite, and one instruction at a time. It shares the
-/// readers and the definitions of the random hash with the JIT, and nothing below them.
-std::unique_ptr<Backend> make_interpreter(const SceneData& scene, Trails trails);
+/// The reference back end: one struct for each sprite, and one instruction or node at a time. It shares
+/// the checked programs and the definitions of `sin`, `cos`, noise and the random hash with the JIT, and
+/// nothing below them.
+std::unique_ptr<Backend> make_interpreter(const SceneData& scene, Outside& outside, Trails trails);
+
+/// Runs a function that a program gave the host, with `key` for its draws. Throws `Error` if it fails.
+std::vector<Word> apply_routine(const SceneData& scene, Outside& outside, const motion::Code& code,
+                                std::uint32_t routine, std::span<const Word> inputs, Word key);
 
 }  // namespace sparkjit

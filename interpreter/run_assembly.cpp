@@ -26,7 +26,7 @@ void add(Body& body, PropertyId id, Word value) {
 class Run {
  public:
   Run(Sprite& runner, Word salt, Surroundings& world)
-      : runner_(runner), salt_(salt), world_(world), scene_(world.scene()) {}
+      : runner_(runner), salt_(salt), world_(world), scene_(world.scene) {}
 
   void go() {
     for (const Instruction& instruction : std::get<assembly::Code>(scene_.programs.code(program_.code))) {
@@ -53,6 +53,9 @@ class Run {
       case Opcode::exit_if_less: return read(body, target) >= source;
       case Opcode::exit_if_greater: return read(body, target) <= source;
       case Opcode::chance: return chance(instruction, source);
+      case Opcode::exit_if_hit: return !hits(instruction);
+      case Opcode::exit_if_missed: return hits(instruction);
+      case Opcode::sound: sound(instruction); return true;
       case Opcode::join: current_->join(list(instruction)); return true;
       case Opcode::leave: std::erase(current_->lists, list(instruction)); return true;
       case Opcode::destroy: current_->alive = false; return false;
@@ -63,7 +66,7 @@ class Run {
 
   bool execute_with_other(const Instruction& instruction) {
     const NameId name = program_.operands[instruction.operand];
-    const Body* other = name == runner_.name ? &runner_.body : world_.seen(name);
+    const Body* other = world_.is_named(runner_, name) ? &runner_.body : world_.seen(name);
     if (other == nullptr) return false;
     Body& body = current_->body;
     const PropertyId target = instruction.target;
@@ -87,6 +90,34 @@ class Run {
     // An earlier clone is out of reach from here on, so its run is over.
     if (current_ != &runner_) ++current_->body[property::tick];
     current_ = &child;
+    start_ = position();
+  }
+
+  std::array<float, 2> position() const {
+    return {current_->body.as_float(property::xpos), current_->body.as_float(property::ypos)};
+  }
+
+  bool hits(const Instruction& instruction) const {
+    const Body& body = current_->body;
+    const auto box = [&, first = *scene_.symbols.box()](PropertyId side) {
+      return float_of(body[first + side]);
+    };
+    std::array<CallRow, collision_field::count + collision_answer::count> rows;
+    std::size_t n = 0;
+    rows[n++][0] = program_.operands[instruction.operand];
+    rows[n++][0] = current_->key;
+    for (const float value : {start_[0] + box(0), start_[1] + box(1), body.as_float(property::xvel),
+                              body.as_float(property::yvel), box(2), box(3)}) {
+      rows[n++][0] = bits_of(value);
+    }
+    world_.outside.answer(program_.code, 0, 1, rows.data());
+    return rows[n + collision_answer::hit][0] != 0;
+  }
+
+  void sound(const Instruction& instruction) {
+    std::vector<Word>& letters = world_.letters_of(*current_);
+    letters.insert(letters.end(),
+                   {program_id_, instruction.operand, bits_of(position()[0]), bits_of(position()[1])});
   }
 
   Word jitter(const Instruction& instruction, Word amount) const {
@@ -109,8 +140,10 @@ class Run {
   Word salt_;
   Surroundings& world_;
   const SceneData& scene_;
-  const Program& program_ = scene_.programs[runner_.body.program];
+  ProgramId program_id_ = runner_.body.program;
+  const Program& program_ = scene_.programs[program_id_];
   Sprite* current_ = &runner_;
+  std::array<float, 2> start_ = position();  // Of the current sprite.
   bool loaded_program_ = false;
 };
 

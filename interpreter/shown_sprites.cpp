@@ -2,45 +2,58 @@
 
 namespace sparkjit::interpreter {
 
-void ShownSprites::show_list(ListId list, std::span<Sprite* const> sprites, std::uint32_t history,
-                             const RunVisitor& visitor) {
-  std::vector<Word>& copy = copies_[list];
-  copy.resize(sprites.size() * (properties_.size() + 2 * history + 1));
-  Word* next = copy.data();
+void ShownSprites::show(std::span<Sprite* const> sprites, const Request& request, const RunVisitor& visitor) {
+  Copies& copies = copies_[request.list];
+  copies.clear();
   while (!sprites.empty()) {
-    const Numbers numbers = sprites[0]->body.numbers;
-    std::uint32_t lanes = 1;
-    while (lanes < std::min<std::size_t>(sprites.size(), BlockView::max_lanes) &&
-           sprites[lanes]->body.numbers == numbers) {
-      ++lanes;
-    }
-    const auto column = [&](bool is_float, auto value_of) {
-      const ColumnView view{next, 0, 4, is_float};
-      next = std::ranges::transform(sprites.first(lanes), next, value_of).out;
-      return view;
+    const Sprite& first = *sprites[0];
+    const auto differs = [&](const Sprite* other) {
+      if (request.list) return other->body.numbers != first.body.numbers;
+      return programs_[other->body.program].code != programs_[first.body.program].code ||
+             other->lists != first.lists;
     };
-    std::vector<ColumnView> views;
-    views.reserve(properties_.size() + 2 * history);
-    for (PropertyId id = 0; id < properties_.size(); ++id) {
-      views.push_back(
-          column(properties_[id].is_float(numbers), [&](Sprite* sprite) { return sprite->body[id]; }));
-    }
-    for (std::uint32_t n = 0; n < 2 * history; ++n) {
-      views.push_back(column(numbers == Numbers::floats, [&](Sprite* sprite) { return sprite->past[n]; }));
-    }
-    const ColumnView look = column(false, [](Sprite* sprite) { return sprite->body.look; });
-    visitor({lanes, lanes, nullptr, ++version_, look, std::span(views).first(properties_.size()),
-             std::span(views).subspan(properties_.size())});
+    const auto most = sprites.first(std::min<std::size_t>(sprites.size(), BlockView::max_lanes));
+    const std::size_t lanes = std::ranges::find_if(most, differs) - most.begin();
+    show_run(sprites.first(lanes), request, copies, visitor);
     sprites = sprites.subspan(lanes);
+    if (!request.list) copies.clear();
   }
 }
 
-void ShownSprites::show_one(const Sprite& sprite, const RunVisitor& visitor) {
-  views_.clear();
+void ShownSprites::show_run(std::span<Sprite* const> sprites, const Request& request, Copies& copies,
+                            const RunVisitor& visitor) {
+  const auto column = [&](auto value_of, bool is_float = false) {
+    std::vector<Word>& words = copies.emplace_back(sprites.size());
+    std::ranges::transform(sprites, words.begin(), value_of);
+    return ColumnView{words.data(), 0, 4, is_float};
+  };
+  const Body& body = sprites[0]->body;
+  std::vector<ColumnView> properties, past, state;
+  properties.reserve(properties_.size());
   for (PropertyId id = 0; id < properties_.size(); ++id) {
-    views_.push_back({.base = sprite.body[id], .is_float = properties_[id].is_float(sprite.body.numbers)});
+    properties.push_back(column([&](const Sprite* sprite) { return sprite->body[id]; },
+                                properties_[id].is_float(body.numbers)));
   }
-  visitor({1, 1, nullptr, ++version_, {.base = sprite.body.look}, views_, {}, sprite.lists});
+  while (past.size() < 2 * request.history) {
+    past.push_back(column([&](const Sprite* sprite) { return sprite->past[past.size()]; },
+                          body.numbers == Numbers::floats));
+  }
+  if (const motion::Code* code =
+          request.with_state ? programs_.motion_code(programs_[body.program].code) : nullptr) {
+    for (Sprite* sprite : sprites) {
+      sprite->state.resize(code->state_words());
+      motion::clear_dead_slots(*code, sprite->state);
+    }
+    while (state.size() < code->state_words())
+      state.push_back(column([&](const Sprite* sprite) { return sprite->state[state.size()]; }));
+  }
+  const auto lanes = static_cast<std::uint32_t>(sprites.size());
+  visitor({lanes, sprites[0]->lists, column([](const Sprite* sprite) { return sprite->key; }),
+           column([](const Sprite* sprite) { return sprite->handle; }),
+           column([](const Sprite* sprite) { return sprite->body.program; }),
+           column([](const Sprite* sprite) { return sprite->body.look; }),
+           column([](const Sprite* sprite) { return sprite->body.frames; }), properties, past, state, lanes,
+           nullptr, ++version_});
 }
 
 }  // namespace sparkjit::interpreter

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "backend.hpp"
 #include "sprite.hpp"
 
 namespace sparkjit::interpreter {
@@ -8,17 +7,28 @@ namespace sparkjit::interpreter {
 /// Copies sprites into columns, which is how the world reads any back end.
 class ShownSprites {
  public:
-  explicit ShownSprites(const Symbols& symbols) : properties_(symbols.properties()) {}
+  struct Request {
+    /// The columns of a list last until it is shown again. Without one, they last for the call, and
+    /// each run has one code and one set of lists.
+    std::optional<ListId> list;
+    std::uint32_t history = 0;
+    bool with_state = false;
+  };
 
-  /// The columns last until the same list is shown again.
-  void show_list(ListId list, std::span<Sprite* const> sprites, std::uint32_t history,
-                 const RunVisitor& visitor);
-  void show_one(const Sprite& sprite, const RunVisitor& visitor);
+  explicit ShownSprites(const SceneData& scene)
+      : programs_(scene.programs), properties_(scene.symbols.properties()) {}
+
+  void show(std::span<Sprite* const> sprites, const Request& request, const RunVisitor& visitor);
 
  private:
-  const std::vector<Property>& properties_;
-  std::unordered_map<ListId, std::vector<Word>> copies_;
-  std::vector<ColumnView> views_;
+  using Copies = std::vector<std::vector<Word>>;
+
+  void show_run(std::span<Sprite* const> sprites, const Request& request, Copies& copies,
+                const RunVisitor& visitor);
+
+  const Programs& programs_;
+  std::vector<Property> properties_;
+  std::map<std::optional<ListId>, Copies> copies_;
   std::uint64_t version_ = 0;
 };
 

@@ -27,6 +27,13 @@ class Emitter {
   }
 
   void emit() {
+    std::uint32_t rows = 0;
+    for (const Instruction& instruction : code_)
+      rows = std::max(rows, instruction.op == Op::call ? instruction.slot : 0);
+    if (rows > 0) {
+      call_rows_ = build_.CreateAlloca(build_.getInt8Ty(), build_.getInt64(rows * sizeof(CallRow)));
+      call_rows_->setAlignment(llvm::Align(sizeof(CallRow)));
+    }
     columns_ = load_pointer(call_, offsetof(KernelCall, columns));
     for (ValueId id = 0; id < code_.size(); ++id) {
       if (level(id) == Level::block) values_[id] = emit(id);
@@ -54,8 +61,9 @@ class Emitter {
     llvm::PHINode* const lane = build_.CreatePHI(build_.getInt64Ty(), 2, "lane");
     lane->addIncoming(build_.getInt64(0), before);
     lane_ = lane;
-    if (std::ranges::any_of(
-            code_, [](const Instruction& any) { return any.op == Op::push || any.op == Op::again; })) {
+    if (std::ranges::any_of(code_, [](const Instruction& any) {
+          return any.op == Op::push || any.op == Op::again || any.op == Op::call;
+        })) {
       live_ = build_.CreateZExt(build_.CreateLoad(build_.getIntNTy(build_.lanes()), lane_bits(live)),
                                 build_.getInt32Ty());
     }
@@ -87,6 +95,11 @@ class Emitter {
         return build_.CreateAlignedStore(input(id, 0), array_address(instruction.index, Form::wide),
                                          llvm::Align(4));
       case Op::mark: return mark(id);
+      case Op::argument:
+        return build_.CreateAlignedStore(input(id, 0), call_row(instruction.slot), llvm::Align(4));
+      case Op::call: return ask(id);
+      case Op::answer:
+        return build_.CreateAlignedLoad(type_of(id), call_row(instruction.slot), llvm::Align(4));
       case Op::field: return field(id);
       case Op::push: return push(id);
       case Op::skip: return begin_skip(id);
@@ -209,10 +222,20 @@ class Emitter {
     build_.CreateStore(count, at(queue, offsetof(QueueBuffer, count)));
     if (!variant_.function.queues[code_[id].index].in_loop) return nullptr;
     Value* const room = build_.CreateSub(load_word(queue, offsetof(QueueBuffer, capacity)), count);
-    build_.rarely(build_.CreateICmpULT(room, build_.getInt32(widest_vector)), [&] {
-      build_.CreateCall(llvm::FunctionType::get(build_.getVoidTy(), {build_.getPtrTy()}, false),
-                        load_pointer(queue, offsetof(QueueBuffer, grow)), {queue});
-    });
+    build_.rarely(build_.CreateICmpULT(room, build_.getInt32(widest_vector)),
+                  [&] { build_.call_pointer(load_pointer(queue, offsetof(QueueBuffer, grow)), {queue}); });
+    return nullptr;
+  }
+
+  Value* ask(ValueId id) {
+    Value* const bits = live_bits(input(id, 0));
+    llvm::BasicBlock *const asking = build_.add_block("ask"), *const after = build_.add_block("answered");
+    build_.CreateCondBr(build_.CreateIsNotNull(bits), asking, after);
+    build_.SetInsertPoint(asking);
+    build_.call_pointer(load_pointer(call_, offsetof(KernelCall, ask)),
+                        {call_, build_.getInt32(code_[id].index), bits, call_rows_});
+    build_.CreateBr(after);
+    build_.SetInsertPoint(after);
     return nullptr;
   }
 
@@ -311,6 +334,7 @@ class Emitter {
     return hoisted([&] { return at(queues_, queue * sizeof(QueueBuffer)); });
   }
 
+  Value* call_row(std::uint32_t row) { return at(call_rows_, row * sizeof(CallRow)); }
   Value* lane_bits(Value* bits) {
     return build_.CreateGEP(build_.getInt8Ty(), bits, build_.CreateLShr(lane_, 3));
   }
@@ -334,6 +358,7 @@ class Emitter {
   std::vector<Value*> values_, splats_;
   llvm::DenseMap<ColumnId, Value*> arrays_;
   Value *columns_ = nullptr, *queues_ = nullptr, *lane_ = nullptr, *live_ = nullptr;
+  llvm::AllocaInst* call_rows_ = nullptr;
   llvm::Instruction* before_loop_ = nullptr;
   std::vector<Region> regions_;
   llvm::BasicBlock *skipped_from_ = nullptr, *finished_in_ = nullptr;
@@ -348,8 +373,11 @@ void emit_kernel(llvm::Module& module, const std::string& name, const ir::Varian
   llvm::Function* const function =
       llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
   function->addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
-  // A queue that cannot grow throws through the kernel, which then needs an unwind table.
-  if (std::ranges::none_of(variant.function.queues, &ir::Queue::in_loop)) function->setDoesNotThrow();
+  // What it calls may run out of memory and throw, and only then does it need an unwind table.
+  if (std::ranges::none_of(variant.function.queues, &ir::Queue::in_loop) &&
+      std::ranges::count(variant.function.code, Op::call, &Instruction::op) == 0) {
+    function->setDoesNotThrow();
+  }
   Emitter(*function, variant, isa).emit();
 }
 

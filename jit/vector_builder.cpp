@@ -125,6 +125,12 @@ llvm::Value* VectorBuilder::permutation(llvm::Value* bits) {
       type_of(ir::Type::integer, true));
 }
 
+void VectorBuilder::call_pointer(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::SmallVector<llvm::Type*> types;
+  for (llvm::Value* argument : arguments) types.push_back(argument->getType());
+  CreateCall(llvm::FunctionType::get(getVoidTy(), types, false), function, arguments);
+}
+
 llvm::BasicBlock* VectorBuilder::rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare) {
   llvm::BasicBlock *rare = add_block("rare"), *const after = add_block("after");
   CreateCondBr(condition, rare, after, llvm::MDBuilder(getContext()).createUnlikelyBranchWeights());

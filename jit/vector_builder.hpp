@@ -32,6 +32,9 @@ class VectorBuilder : public llvm::IRBuilder<> {
   /// Stores the lanes in `bits` side by side, and may write up to a whole vector.
   void store_compressed(llvm::Value* address, llvm::Value* values, llvm::Value* bits);
 
+  /// Calls a function that returns nothing.
+  void call_pointer(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments);
+
   /// Runs `emit_rare` only if `condition` holds, out of the hot path. Returns the block that it ended in.
   llvm::BasicBlock* rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare);
 

@@ -4,6 +4,7 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 sparkjit_layer(runtime
   array_pool.cpp
   block_store.cpp
+  block_views.cpp
   column_backend.cpp
   crew.cpp
   groups.cpp
@@ -12,9 +13,11 @@ sparkjit_layer(runtime
   kernel_tables.cpp
   lane_ops.cpp
   named_sprites.cpp
+  nursery.cpp
   router.cpp
   storage.cpp
   swaps.cpp
+  wave_runner.cpp
   worker.cpp
 )
 target_link_libraries(sparkjit_runtime PUBLIC sparkjit_scene TBB::tbb PRIVATE PkgConfig::highway)

@@ -31,8 +31,8 @@ Block& BlockStore::make(std::size_t width, std::uint32_t capacity) {
 void BlockStore::recycle(Block& block) {
   reset_columns(block, 0, 0);
   block.group = nullptr;
-  block.lanes = block.live_count = 0;
-  block.newborn = block.alone = false;
+  block.lanes = block.live_count = block.history = 0;
+  block.newborn = block.has_watched = false;
   block.named_lanes.clear();
   const tbb::spin_mutex::scoped_lock lock(mutex_);
   spare_.push_back(&block);
@@ -69,6 +69,18 @@ void BlockStore::widen(const Block& block, Column& column, Form form) {
   }
   set_uniform(column, 0);
   column = wider;
+}
+
+void BlockStore::set(Block& block, ColumnId id, std::uint32_t lane, Word value) {
+  Column& column = block.columns[id];
+  if (column[lane] == value) return;
+  block.touch();
+  if (column.form == Form::uniform && block.lanes == 1) return set_uniform(column, value);
+  if (column.form != Form::wide) {
+    widen(block, column, Form::wide);
+    block.kernel = nullptr;
+  }
+  column.words()[lane] = value - column.base;
 }
 
 void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t width) {
@@ -159,7 +171,7 @@ Block& BlockStore::split_off(Block& from, const Lanes& lanes) {
   block.code = from.code;
   block.lists = from.lists;
   block.newborn = from.newborn;
-  block.alone = from.alone;
+  block.history = from.history;
   from.remove(lanes);
   return block;
 }

@@ -35,6 +35,7 @@ class BlockStore {
   void assign(const Block& block, Column& column, const ColumnView& source);
   /// To a wider form, keeping the values.
   void widen(const Block& block, Column& column, Form form);
+  void set(Block& block, ColumnId id, std::uint32_t lane, Word value);
   /// Drops the columns from `first` on, and adds zeros up to `width`.
   void reset_columns(Block& block, std::size_t first, std::size_t width);
   void convert(const Block& block, Column& column, Numbers to);

@@ -1,214 +1,243 @@
 #include "column_backend.hpp"
 
-#include "crew.hpp"
-#include "swaps.hpp"
-#include "worker.hpp"
+#include "block_views.hpp"
+#include "wave_runner.hpp"
 
 namespace sparkjit {
 namespace {
 
-/// Lanes times their kernels' cost. Below this, waking threads costs more than they give.
-constexpr std::uint64_t least_work_to_share = 2'500'000;
-constexpr std::uint32_t guessed_cost = 16;
+using Location = NamedSprites::Location;
 
 class ColumnBackend final : public Backend {
  public:
-  ColumnBackend(const SceneData& scene, const WorldOptions& options, KernelCompiler& compiler)
+  ColumnBackend(const SceneData& scene, Outside& outside, const WorldOptions& options,
+                std::unique_ptr<KernelCompiler> compiler)
       : scene_(scene),
         trails_(options.trails),
-        storage_(scene, options.trails, options.isa, compiler),
-        crew_(options.threads),
-        runs_singly_(scene.symbols.name_count()),
-        backwards_(scene.stage.lists.size()) {
-    for (unsigned n = 0; n < crew_.size(); ++n) workers_.push_back(std::make_unique<Worker>(storage_));
-    for (const Call& call : scene.each_step) runs_singly_[call.single] = call.single != 0;
+        compiler_(std::move(compiler)),
+        storage_(scene, outside, options.trails, options.isa, *compiler_),
+        waves_(storage_, options.threads),
+        router_(storage_, waves_.log()),
+        views_(storage_) {}
+
+  void catch_up() override {
+    storage_.catch_up();
+    backwards_.resize(scene_.stage.lists.size());
   }
 
-  void add(const Batch& batch) override {
-    BlockStore& store = storage_.blocks;
-    Block& block = store.make(storage_.layout.first_local(), batch.count);
-    block.add_lanes(batch.count);
-    block.code = scene_.programs[batch.entry.program].code;
-    block.lists = storage_.groups.intern(batch.entry.lists);
-    block.newborn = true;
-    block.alone = runs_singly_[batch.entry.name];
-    const Handle handle = storage_.named.handle_of(batch.entry.name);
-    block.columns[column::handle].base = handle;
-    block.columns[column::program].base = batch.entry.program;
-    store.assign(block, block.columns[column::key], {batch.keys.data(), 0, 4});
-    store.assign(block, block.columns[column::look], batch.look);
-    store.assign(block, block.columns[column::frames], batch.frames);
-    for (PropertyId id = 0; id < batch.properties.size(); ++id) {
-      store.assign(block, block.columns[column::of(id)], batch.properties[id]);
-    }
-    storage_.reset_locals(block);
+  void add(const SpriteRun& run) override {
+    Block& block = views_.make_block(run);
+    lists_.assign(run.lists.begin(), run.lists.end());
+    block.lists = storage_.groups.intern(lists_);
+    storage_.live += block.live_count;
     storage_.narrow_columns(block);
     storage_.named.locate(block);
-    storage_.groups.adopt(block, false);
-    storage_.named.publish(handle);
-    live_ += batch.count;
+    storage_.groups.adopt_with_past(block, run.past);
   }
 
+  void watch(NameId name, Handle handle) override { storage_.named.watch(name, handle); }
   void begin_step() override { storage_.groups.record_positions(); }
 
-  WaveResult run_single(NameId sprite, Word salt) override {
-    tasks_.clear();
-    Block* const block = storage_.named[storage_.named.handle_of(sprite)].block;
-    if (block != nullptr && block->code != 0) tasks_.push_back(block);
-    return run_wave(salt, std::nullopt, false);
+  WaveResult run_single(Handle handle, Word salt) override {
+    const Location home = storage_.named[handle];
+    if (home.block == nullptr || home.block->code == 0) return {};
+    waves_.tasks().assign(1, home.block->lanes == 1 ? home.block : &borrow(home));
+    waves_.run(salt);
+    if (waves_.tasks()[0] != home.block) give_back(*waves_.tasks()[0], home, handle);
+    return waves_.end();
+  }
+
+  WaveResult run_detached(Detached& detached) override {
+    std::vector<ColumnView> columns;
+    for (const std::vector<Word>* words : {&detached.properties, &detached.state}) {
+      for (const Word word : *words) columns.push_back({.base = word});
+    }
+    Block& block = views_.make_block({.lanes = 1,
+                                      .key = {.base = detached.key},
+                                      .program = {.base = detached.program},
+                                      .frames = {.base = detached.frames},
+                                      .properties = std::span(columns).first(detached.properties.size()),
+                                      .state = std::span(columns).subspan(detached.properties.size())});
+    block.lists = storage_.no_lists;
+    block.group = &nowhere_;
+    waves_.tasks().assign(1, &block);
+    waves_.run(0);
+    const SpriteRun after = views_.show(block, 0, true);
+    const auto first_lane = [](const ColumnView& column) { return column.bits(0); };
+    detached.state.resize(after.state.size());
+    std::ranges::transform(after.state, detached.state.begin(), first_lane);
+    std::ranges::transform(after.properties, detached.properties.begin(), first_lane);
+    detached.destroyed_target = std::exchange(waves_.log().deaths, 0) > 0;
+    storage_.blocks.recycle(block);
+    return waves_.end();
   }
 
   WaveResult run_members(ListId list, Word salt) override {
-    tasks_.clear();
+    std::vector<Block*>& tasks = waves_.tasks();
+    tasks.clear();
+    storage_.groups.tidy();
     for (const Group* group : storage_.groups.of_list(list)) {
-      if (group->blocks.empty() || group->blocks[0]->code == 0) continue;
-      tasks_.insert(tasks_.end(), group->blocks.begin(), group->blocks.end());
+      if (!group->blocks.empty() && group->blocks[0]->code != 0)
+        tasks.insert(tasks.end(), group->blocks.begin(), group->blocks.end());
     }
     // Each sweep starts where the last one ended, on what is still in the cache.
-    return run_wave(salt, list, (backwards_[list] ^= 1) != 0);
+    waves_.run(salt, (backwards_[list] ^= 1) != 0);
+    return waves_.end(list);
   }
 
   WaveResult run_joiners(ListId list, Word salt) override {
-    tasks_.swap(joiners_);
-    std::erase_if(tasks_, [](const Block* block) { return block->code == 0; });
-    return run_wave(salt, list, false);
+    waves_.take_joiners();
+    waves_.run(salt);
+    return waves_.end(list);
   }
 
-  std::uint64_t live() const override { return live_; }
+  bool is_alive(Handle handle) const override { return storage_.named[handle].block != nullptr; }
+  Numbers numbers(Handle handle) const override { return storage_.numbers(*storage_.named[handle].block); }
+
+  SpriteFacts facts(Handle handle) const override {
+    const Location sprite = storage_.named[handle];
+    return {sprite[column::program], sprite[column::look], sprite[column::frames], *sprite.block->lists};
+  }
+
+  Word get(Handle handle, PropertyId id) const override { return storage_.named[handle][column::of(id)]; }
+  void set(Handle handle, PropertyId id, Word value) override { set_column(handle, column::of(id), value); }
+  void set_frames(Handle handle, Word frames) override { set_column(handle, column::frames, frames); }
+
+  void set_past(Handle handle, std::uint32_t steps, Word xpos, Word ypos) override {
+    for (std::uint32_t n = 0; n < 2 * std::min(steps, storage_.named[handle].block->group->history); ++n) {
+      set_column(handle, storage_.layout.first_past() + n, n % 2 == 0 ? xpos : ypos);
+    }
+  }
+
+  void set_program(Handle handle, ProgramId program) override {
+    Block& block = take(handle);
+    storage_.give_program(block, program);
+    put_back(block, handle);
+  }
+
+  void set_lists(Handle handle, std::span<const ListId> lists) override {
+    Block& block = take(handle);
+    lists_.assign(lists.begin(), lists.end());
+    block.lists = storage_.groups.intern(lists_);
+    put_back(block, handle);
+  }
+
+  void destroy(Handle handle) override {
+    remove(storage_.named[handle]);
+    storage_.named.move(handle, {});
+    storage_.named.publish(handle);
+    --storage_.live;
+  }
+
+  void empty_list(ListId list) override {
+    storage_.groups.tidy();
+    for (Group* group : storage_.groups.of_list(list)) {
+      waves_.log().untidy.push_back(group);
+      for (Block* block : group->blocks) router_.leave(*block, list);
+    }
+    waves_.end();
+  }
+
+  std::uint64_t live() const override { return storage_.live; }
   CompileCosts compile_costs() const override { return storage_.kernels.costs(); }
 
-  void visit_list(ListId list, const RunVisitor& visitor) override {
+  std::uint64_t count(ListId list) const override {
+    std::uint64_t members = 0;
     for (const Group* group : storage_.groups.of_list(list)) {
-      for (Block* block : group->blocks) visitor(show(*block, history_of(scene_.stage.lists[list], trails_)));
+      for (const Block* block : group->blocks) members += block->live_count;
     }
+    return members;
   }
 
-  void visit_all(const RunVisitor& visitor) override {
-    for (const Group& group : storage_.groups.all()) {
-      for (Block* block : group.blocks) visitor(show(*block, 0));
-    }
+  void visit_list(ListId list, const RunVisitor& visitor) override {
+    for (const Group* group : storage_.groups.of_list(list))
+      visit(*group, history_of(scene_.stage.lists[list], trails_), false, visitor);
   }
 
-  void visit_named(NameId sprite,
-                   const std::function<void(const SpriteRun&, std::size_t)>& visitor) override {
-    const auto [block, lane] = storage_.named[storage_.named.handle_of(sprite)];
-    if (block != nullptr) visitor(show(*block, 0), lane);
+  void visit_all(bool with_state, const RunVisitor& visitor) override {
+    for (const Group& group : storage_.groups.all()) visit(group, group.history, with_state, visitor);
   }
 
  private:
-  WaveResult run_wave(Word salt, std::optional<ListId> list, bool backwards) {
-    storage_.tables.set_input(input::wave_salt, salt);
-    const auto tasks = static_cast<std::uint32_t>(tasks_.size());
-    WaveLog& log = workers_[0]->log();
-    if (is_worth_sharing()) {
-      crew_.share(tasks, backwards, [this](unsigned thread, std::uint32_t task) {
-        workers_[thread]->run(*tasks_[task], task);
-      });
-      for (std::size_t thread = 1; thread < workers_.size(); ++thread) log.take_from(workers_[thread]->log());
+  void visit(const Group& group, std::uint32_t history, bool with_state, const RunVisitor& visitor) {
+    for (Block* block : group.blocks) {
+      if (block->live_count > 0) visitor(views_.show(*block, history, with_state));
+    }
+  }
+
+  void set_column(Handle handle, ColumnId id, Word value) {
+    const Location sprite = storage_.named[handle];
+    storage_.blocks.set(*sprite.block, id, sprite.lane, value);
+    storage_.named.publish(handle);
+  }
+
+  /// A copy of one sprite as a block of its own, which takes over its handle.
+  Block& borrow(const Location& sprite) {
+    const Block& home = *sprite.block;
+    Block& block = storage_.blocks.make(home.columns.size(), 1);
+    block.add_lanes(1);
+    for (ColumnId id = 0; id < home.columns.size(); ++id) block.columns[id].base = sprite[id];
+    block.code = home.code;
+    block.lists = home.lists;
+    block.history = home.history;
+    block.group = &nowhere_;
+    storage_.named.locate(block);
+    return block;
+  }
+
+  /// A sprite that kept its program and lists goes back to its lane, and so keeps its place in the order.
+  void give_back(Block& block, const Location& home, Handle handle) {
+    const bool has_left = block.group == nullptr;
+    if (has_left || block.live_count == 0) {
+      remove(home);
     } else {
-      for (std::uint32_t n = 0; n < tasks; ++n) {
-        const std::uint32_t task = backwards ? tasks - 1 - n : n;
-        workers_[0]->run(*tasks_[task], task);
+      for (const ir::ColumnUse& use : block.kernel->columns)
+        storage_.blocks.set(*home.block, use.column, home.lane, block.columns[use.column][0]);
+      storage_.named.move(handle, home);
+      for (SwapRequest& request : waves_.log().swaps) {
+        if (request.sprite.block == &block) request.sprite = home;
       }
     }
-    return end_wave(log, list);
+    if (!has_left) storage_.blocks.recycle(block);
   }
 
-  bool is_worth_sharing() const {
-    if (workers_.size() == 1 || tasks_.size() < 2) return false;
-    std::uint64_t work = 0;
-    return std::ranges::any_of(tasks_, [&](const Block* block) {
-      work += std::uint64_t{block->lanes} * (block->kernel != nullptr ? block->kernel->cost : guessed_cost);
-      return work >= least_work_to_share;
-    });
+  Block& take(Handle handle) {
+    const Location sprite = storage_.named[handle];
+    Block& block = borrow(sprite);
+    remove(sprite);
+    return block;
   }
 
-  WaveResult end_wave(WaveLog& log, std::optional<ListId> list) {
-    WaveResult result{.updates = std::exchange(log.updates, 0)};
-    live_ -= std::exchange(log.deaths, 0);
-    const std::uint64_t births = storage_.births.load(std::memory_order_relaxed);
-    storage_.births.store(0, std::memory_order_relaxed);
-    result.births_refused = live_ + births > scene_.max_sprites;
-    if (result.births_refused) {
-      refuse_births(log);
-    } else {
-      live_ += births;
-    }
-    if (!log.swaps.empty()) swap_programs(storage_, log);
-    log.swaps.clear();
-    log.swappers.clear();
-
-    Groups& groups = storage_.groups;
-    for (Group* group : log.untidy) groups.mark_untidy(*group);
-    log.untidy.clear();
-    groups.drop_vacated();
-    joiners_.clear();
-    if (log.arrivals.size() > 1) std::ranges::sort(log.arrivals, {}, &Ordered::order);
-    for (const Arrival& arrival : log.arrivals) admit(*arrival.block, list);
-    log.arrivals.clear();
-    // Joiners have yet to run, so they must not be mixed with sprites that have.
-    if (joiners_.empty()) groups.merge_small_blocks();
-
-    for (const Handle handle : log.ran) storage_.named.publish(handle);
-    log.ran.clear();
-    result.has_joiners = !joiners_.empty();
-    return result;
+  void put_back(Block& block, Handle handle) {
+    storage_.groups.adopt(block, false);
+    storage_.named.publish(handle);
   }
 
-  void admit(Block& block, std::optional<ListId> running) {
-    if (block.live_count == 0) return storage_.blocks.recycle(block);
-    const bool joins = block.newborn && running && std::ranges::binary_search(*block.lists, *running);
-    if (joins) joiners_.push_back(&block);
-    // Once a joiner is last in its group, what follows must not be emptied into it.
-    storage_.groups.adopt(block, !joiners_.empty());
-  }
-
-  void refuse_births(WaveLog& log) {
-    std::erase_if(log.swaps, [](const SwapRequest& request) { return request.by_newborn; });
-    std::erase_if(log.arrivals, [&](const Arrival& arrival) {
-      if (!arrival.block->newborn) return false;
-      storage_.blocks.recycle(*arrival.block);
-      return true;
-    });
-  }
-
-  SpriteRun show(Block& block, std::uint32_t history) {
-    if (block.version == 0) block.version = ++last_version_;
-    const Numbers numbers = storage_.numbers(block);
-    const std::vector<Property>& properties = scene_.symbols.properties();
-    views_.clear();
-    for (PropertyId id = 0; id < properties.size() + 2 * history; ++id) {
-      const Property& type = properties[id < properties.size() ? id : property::xpos];
-      views_.push_back(block.columns[column::of(id)].view(type.is_float(numbers)));
-    }
-    return {block.lanes,
-            block.live_count,
-            block.live_count == block.lanes ? nullptr : block.live().words,
-            block.version,
-            block.columns[column::look].view(),
-            std::span(views_).first(properties.size()),
-            std::span(views_).subspan(properties.size()),
-            *block.lists};
+  void remove(const Location& sprite) {
+    LaneBits bits;
+    Block& block = *sprite.block;
+    block.remove(bits.set(std::array{sprite.lane}));
+    storage_.groups.note_loss(block);
   }
 
   const SceneData& scene_;
   Trails trails_;
+  std::unique_ptr<KernelCompiler> compiler_;
   Storage storage_;
-  Crew crew_;
-  std::vector<std::unique_ptr<Worker>> workers_;
-  std::vector<bool> runs_singly_;        // By name.
+  WaveRunner waves_;
+  Router router_;
+  BlockViews views_;
+  Group nowhere_;                        // For blocks that are only run.
   std::vector<std::uint8_t> backwards_;  // By list.
-  std::vector<Block*> tasks_, joiners_;
-  std::uint64_t live_ = 0;
-  std::uint64_t last_version_ = 0;
-  std::vector<ColumnView> views_;
+  ListSet lists_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_column_backend(const SceneData& scene, const WorldOptions& options,
-                                             KernelCompiler& compiler) {
-  return std::make_unique<ColumnBackend>(scene, options, compiler);
+std::unique_ptr<Backend> make_column_backend(const SceneData& scene, Outside& outside,
+                                             const WorldOptions& options,
+                                             std::unique_ptr<KernelCompiler> compiler) {
+  return std::make_unique<ColumnBackend>(scene, outside, options, std::move(compiler));
 }
 
 }  // namespace sparkjit

@@ -31,8 +31,9 @@ struct Block {
   CodeId code = 0;
   const ListSet* lists = nullptr;
   bool newborn = false;
-  bool alone = false;  // Holds a sprite that the scene runs singly, so it takes in no other.
+  bool has_watched = false;  // May hold a sprite that programs can see.
 
+  std::uint32_t history = 0;  // Past positions that are up to date.
   std::uint32_t resting_steps = 0;
   std::uint64_t version = 0;               // 0 if it has changed since it was last shown.
   std::vector<std::uint16_t> named_lanes;  // Some may have died or left.

@@ -17,14 +17,12 @@ bool runner_may_join(const Code& code) {
 
 Groups::Groups(const SceneData& scene, const Layout& layout, Trails trails, BlockStore& store,
                NamedSprites& named)
-    : stage_(scene.stage),
-      layout_(layout),
-      trails_(trails),
-      store_(store),
-      named_(named),
-      by_list_(stage_.lists.size()) {
-  for (CodeId id = 0; id < scene.programs.code_count(); ++id)
-    any_may_join_ |= runner_may_join(scene.programs.code(id));
+    : scene_(scene), stage_(scene.stage), layout_(layout), trails_(trails), store_(store), named_(named) {}
+
+void Groups::catch_up() {
+  by_list_.resize(stage_.lists.size());
+  for (; known_codes_ < scene_.programs.code_count(); ++known_codes_)
+    any_may_join_ |= runner_may_join(scene_.programs.code(known_codes_));
 }
 
 const ListSet* Groups::intern(const ListSet& lists) {
@@ -36,7 +34,7 @@ Group& Groups::group_for(const Block& block) {
   Group*& group = by_key_[{block.code, block.lists}];
   if (group != nullptr) return *group;
   group = &groups_.emplace_back();
-  // A sprite that joins a blurred list brings its trail with it.
+  // A sprite that joins a blurred list in a step brings its trail with it.
   if (any_may_join_) group->history = longest_history(stage_, trails_);
   for (const ListId list : *block.lists) {
     by_list_[list].push_back(group);
@@ -46,11 +44,21 @@ Group& Groups::group_for(const Block& block) {
   return *group;
 }
 
+void Groups::adopt_with_past(Block& block, std::span<const ColumnView> past) {
+  block.history = std::min<std::uint32_t>(past.size() / 2, group_for(block).history);
+  for (std::uint32_t n = 0; n < 2 * block.history; ++n)
+    store_.assign(block, block.columns[layout_.first_past() + n], past[n]);
+  adopt(block, false);
+}
+
 void Groups::adopt(Block& block, bool stay_whole) {
   Group& group = group_for(block);
-  for (std::uint32_t n = 0; block.newborn && n < 2 * group.history; ++n) {
-    store_.assign(block, block.columns[layout_.first_past() + n], block.columns[column::of(n % 2)].view());
+  // Steps that it kept no positions for count as spent where it was before them, or where it is.
+  for (std::uint32_t n = 2 * block.history; n < 2 * group.history; ++n) {
+    const ColumnId known = n < 2 ? column::of(n) : layout_.first_past() + n - 2;
+    store_.assign(block, block.columns[layout_.first_past() + n], block.columns[known].view());
   }
+  block.history = group.history;
   block.newborn = false;
   block.touch();
   if (!stay_whole && !group.blocks.empty() && try_merge(*group.blocks.back(), block)) return;
@@ -60,8 +68,7 @@ void Groups::adopt(Block& block, bool stay_whole) {
 }
 
 bool Groups::try_merge(Block& to, Block& from) {
-  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone)
-    return false;
+  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes) return false;
   const std::uint32_t first = to.lanes;
   store_.append(to, from, from.live());
   if (!from.named_lanes.empty()) named_.locate(to, first);
@@ -71,6 +78,20 @@ bool Groups::try_merge(Block& to, Block& from) {
 
 void Groups::mark_untidy(Group& group) {
   if (!std::exchange(group.untidy, true)) untidy_.push_back(&group);
+}
+
+void Groups::note_loss(Block& block) {
+  if (block.live_count > 0) return close_holes(block);
+  // Making and destroying one sprite over and over should not pile up empty blocks.
+  if (block.group->blocks.back() != &block) return mark_untidy(*block.group);
+  block.group->blocks.pop_back();
+  store_.recycle(block);
+}
+
+void Groups::close_holes(Block& block) {
+  if (3 * block.live_count > 2 * block.lanes) return;
+  store_.close_holes(block);
+  named_.locate(block);
 }
 
 void Groups::drop_vacated() {

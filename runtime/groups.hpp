@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "backend.hpp"
@@ -21,20 +22,32 @@ class Groups {
  public:
   Groups(const SceneData& scene, const Layout& layout, Trails trails, BlockStore& store, NamedSprites& named);
 
-  /// The only call that threads may make at once.
+  /// Threads may call this at once.
   const ListSet* intern(const ListSet& lists);
 
+  /// After the scene has grown.
+  void catch_up();
   const std::vector<Group*>& of_list(ListId list) const { return by_list_[list]; }
   const std::deque<Group>& all() const { return groups_; }
 
   /// Puts a block at the end of its group. A small one is emptied into the last and recycled, unless
   /// it must `stay_whole`.
   void adopt(Block& block, bool stay_whole);
+  void adopt_with_past(Block& block, std::span<const ColumnView> past);
+  /// Between waves: notes that a block has lost a lane.
+  void note_loss(Block& block);
+  /// If it has enough of them. Threads may call this for their own blocks.
+  void close_holes(Block& block);
   /// Notes that blocks of the group have lost lanes, or have left.
   void mark_untidy(Group& group);
   /// Lets go of blocks that have left or have no live lane.
   void drop_vacated();
   void merge_small_blocks();
+  void tidy() {
+    if (untidy_.empty()) return;
+    drop_vacated();
+    merge_small_blocks();
+  }
 
   void record_positions();
 
@@ -42,9 +55,11 @@ class Groups {
   Group& group_for(const Block& block);
   bool try_merge(Block& to, Block& from);
 
+  const SceneData& scene_;
   const Stage& stage_;
   Layout layout_;
   Trails trails_;
+  CodeId known_codes_ = 0;
   bool any_may_join_ = false;
   BlockStore& store_;
   NamedSprites& named_;

@@ -37,8 +37,8 @@ Kernel describe(const ir::Variant& variant) {
 
 }  // namespace
 
-KernelCache::KernelCache(const Programs& programs, const Layout& layout, KernelCompiler& compiler)
-    : programs_(programs), layout_(layout), compiler_(compiler), entries_(programs.code_count()) {}
+KernelCache::KernelCache(const Catalog& catalog, const Layout& layout, KernelCompiler& compiler)
+    : catalog_(catalog), layout_(layout), compiler_(compiler) {}
 
 const Kernel& KernelCache::kernel(CodeId code, std::uint32_t part, Numbers numbers, const Block& block) {
   const std::scoped_lock lock(mutex_);
@@ -60,12 +60,13 @@ const Kernel& KernelCache::kernel(CodeId code, std::uint32_t part, Numbers numbe
 }
 
 KernelCache::Entry& KernelCache::entry(CodeId code, std::uint32_t part, Numbers numbers) {
+  if (code >= entries_.size()) entries_.resize(catalog_.programs.code_count());
   auto& entries = entries_[code];
-  if (entries.empty()) entries.resize(2 * count_parts(programs_.code(code)));
+  if (entries.empty()) entries.resize(2 * count_parts(catalog_.programs.code(code)));
   std::unique_ptr<Entry>& entry = entries[2 * part + static_cast<std::size_t>(numbers)];
   if (!entry) {
     const Stopwatch stopwatch(costs_.seconds);
-    entry = std::make_unique<Entry>(Entry{lower(programs_.code(code), part, numbers, layout_)});
+    entry = std::make_unique<Entry>(Entry{lower(catalog_, code, part, numbers, layout_)});
     entry->touched = ir::touched_columns(entry->part.function);
   }
   return *entry;

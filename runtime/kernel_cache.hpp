@@ -35,7 +35,7 @@ struct Kernel {
 /// Lowers and compiles on first use. Threads may share it.
 class KernelCache {
  public:
-  KernelCache(const Programs& programs, const Layout& layout, KernelCompiler& compiler);
+  KernelCache(const Catalog& catalog, const Layout& layout, KernelCompiler& compiler);
 
   /// A kernel whose columns are at least as wide as the block's.
   const Kernel& kernel(CodeId code, std::uint32_t part, Numbers numbers, const Block& block);
@@ -54,7 +54,7 @@ class KernelCache {
   const Kernel* find_wide_enough(const Entry& entry) const;
   const Kernel& compile(Entry& entry, bool repeats);
 
-  const Programs& programs_;
+  const Catalog& catalog_;
   Layout layout_;
   KernelCompiler& compiler_;
   std::vector<std::vector<std::unique_ptr<Entry>>> entries_;  // By code, then part and numbers.

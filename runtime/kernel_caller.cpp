@@ -27,6 +27,30 @@ void KernelCaller::open_queues(const Kernel& kernel, std::uint32_t lanes) {
   }
 }
 
+void KernelCaller::sort_by_lane(const Kernel& kernel, std::size_t queue) {
+  const QueueBuffer& buffer = queues_[queue];
+  const std::uint32_t lane_field = kernel.queues[queue].fields - 1;
+  const ColumnView lanes = field(kernel, queue, lane_field);
+  sort_keys_.resize(buffer.count);
+  for (std::uint32_t row = 0; row < buffer.count; ++row)
+    sort_keys_[row] = std::uint64_t{lanes.bits(row)} << 32 | row;
+  if (std::ranges::is_sorted(sort_keys_)) return;
+  std::ranges::sort(sort_keys_);
+  sorted_.resize(buffer.count);
+  for (std::size_t n = 0; n < lane_field; ++n) {
+    if (!kernel.queues[queue].field_varies[n]) continue;
+    Word* const values = buffer.data + n * buffer.capacity;
+    std::ranges::transform(sort_keys_, sorted_.begin(),
+                           [&](std::uint64_t key) { return values[static_cast<Word>(key)]; });
+    std::ranges::copy(sorted_, values);
+  }
+}
+
+void KernelCaller::ask(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows) {
+  const auto& ours = static_cast<const Call&>(*call);
+  ours.outside->answer(ours.code, site, bits, rows);
+}
+
 void KernelCaller::grow(QueueBuffer* queue) {
   QueueMemory& memory = *static_cast<QueueMemory*>(queue->owner);
   const std::size_t old_capacity = queue->capacity;

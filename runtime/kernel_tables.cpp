@@ -3,45 +3,52 @@
 namespace sparkjit {
 namespace {
 
-/// The program, less the operands that have no bearing on where sprites go.
-Program routes_of(const Programs& programs, const Symbols& symbols, Program program) {
-  const auto changes_program = [](const assembly::Instruction& instruction) {
-    return instruction.opcode == assembly::Opcode::load_program ||
-           instruction.opcode == assembly::Opcode::swap_program;
-  };
+/// The code, and the operands that have a bearing on where its sprites go.
+std::vector<Word> routes_of(const Programs& programs, const Program& program) {
+  using assembly::Opcode;
+  std::vector<Word> routes{program.code};
   const auto* code = std::get_if<assembly::Code>(&programs.code(program.code));
-  if (code == nullptr || std::ranges::none_of(*code, changes_program)) {
-    std::ranges::replace_if(program.operands, [&](NameId name) { return !symbols.list_of(name); }, 0);
+  if (code == nullptr) return routes;
+  for (const assembly::Instruction& instruction : *code) {
+    const Opcode opcode = instruction.opcode;
+    if (opcode == Opcode::join || opcode == Opcode::leave || opcode == Opcode::swap_program)
+      routes.push_back(program.operands[instruction.operand]);
+    // Whether a sprite that loads a program stays in place depends on which one it had.
+    if (opcode == Opcode::load_program) routes.push_back(programs.find(program.source));
   }
-  return program;
+  return routes;
 }
 
-Table padded(std::vector<Word>& values) {
-  const auto last = static_cast<Word>(values.size());
-  values.resize(values.size() + widest_vector);
-  return {values.data(), last};
-}
+void append(std::vector<Word>& padded, Word value) { padded.insert(padded.end() - widest_vector, value); }
 
 }  // namespace
 
-KernelTables::KernelTables(const SceneData& scene, const Layout& layout, const NamedSprites& named)
-    : tables_(table::seen(layout.first_past())) {
-  std::map<Program, ProgramId> first_with_routes;
-  for (ProgramId id = 0; id < scene.programs.size(); ++id) {
-    const Program& program = scene.programs[id];
-    first_operands_.push_back(operands_.size());
-    for (const NameId name : program.operands) operands_.push_back(named.handle_of(name));
-    representatives_.push_back(
-        first_with_routes.try_emplace(routes_of(scene.programs, scene.symbols, program), id).first->second);
-  }
-  padded(representatives_);
-  inputs_[input::own_rows] = named.own_rows();
+KernelTables::KernelTables(const SceneData& scene, const Layout& layout, const NamedSprites& named,
+                           const Outside& outside)
+    : scene_(scene), named_(named), outside_(outside), tables_(table::seen(layout.first_past())) {
+  first_operands_ = operand_names_ = operand_rows_ = representatives_ = std::vector<Word>(widest_vector);
   tables_[table::inputs] = {inputs_.data(), input::count - 1};
-  tables_[table::first_operand] = padded(first_operands_);
-  tables_[table::operands] = padded(operands_);
-  tables_[table::status] = {named.statuses(), named.rows() - 1};
-  for (ColumnId id = 0; id < layout.first_past(); ++id)
-    tables_[table::seen(id)] = {named.seen(id), named.rows() - 1};
+}
+
+void KernelTables::catch_up() {
+  is_stale_ = false;
+  for (ProgramId id = first_operands_.size() - widest_vector; id < scene_.programs.size(); ++id) {
+    const Program& program = scene_.programs[id];
+    append(first_operands_, operand_names_.size() - widest_vector);
+    for (const NameId name : program.operands) {
+      append(operand_names_, name);
+      append(operand_rows_, named_.row_of(name));
+    }
+    append(representatives_,
+           first_with_routes_.try_emplace(routes_of(scene_.programs, program), id).first->second);
+  }
+  inputs_[input::own_rows] = named_.own_rows();
+  tables_[table::first_operand] = view(first_operands_);
+  tables_[table::operand_names] = view(operand_names_);
+  tables_[table::operand_rows] = view(operand_rows_);
+  tables_[table::row_of_name] = view(named_.row_of_name());
+  for (ColumnId id = 0; table::seen(id) < tables_.size(); ++id)
+    tables_[table::seen(id)] = {named_.seen(id), named_.rows() - 1};
 }
 
 }  // namespace sparkjit

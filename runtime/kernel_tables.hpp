@@ -7,11 +7,20 @@ namespace sparkjit {
 /// The read-only data of a wave, in the form that kernels index.
 class KernelTables {
  public:
-  KernelTables(const SceneData& scene, const Layout& layout, const NamedSprites& named);
+  KernelTables(const SceneData& scene, const Layout& layout, const NamedSprites& named,
+               const Outside& outside);
   KernelTables(const KernelTables&) = delete;
   KernelTables& operator=(const KernelTables&) = delete;
 
-  void set_input(std::uint32_t which, Word value) { inputs_[which] = value; }
+  /// After programs were added, or sprites watched.
+  void invalidate() { is_stale_ = true; }
+
+  void begin_wave(Word salt) {
+    if (is_stale_) catch_up();
+    inputs_[input::wave_salt] = salt;
+    for (std::uint32_t id = 0; id < world_table::count; ++id)
+      tables_[table::first_of_world + id] = view(outside_.tables[id]);
+  }
 
   const Table* data() const { return tables_.data(); }
   const Word* operator[](std::uint32_t which) const { return tables_[which].data; }
@@ -19,9 +28,21 @@ class KernelTables {
   const Word* representatives() const { return representatives_.data(); }
 
  private:
+  /// Waits for a wave, by when the sprites that new programs name are watched.
+  void catch_up();
+  static Table view(const std::vector<Word>& words) {
+    return {words.data(), static_cast<Word>(words.size() - 1)};
+  }
+
+  const SceneData& scene_;
+  const NamedSprites& named_;
+  const Outside& outside_;
   std::array<Word, input::count> inputs_{};
-  std::vector<Word> first_operands_, operands_, representatives_;
+  // Each ends with a vector of zeros.
+  std::vector<Word> first_operands_, operand_names_, operand_rows_, representatives_;
+  std::map<std::vector<Word>, ProgramId> first_with_routes_;
   std::vector<Table> tables_;
+  bool is_stale_ = true;
 };
 
 }  // namespace sparkjit

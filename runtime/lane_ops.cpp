@@ -33,6 +33,11 @@ void fill(Word* to, std::uint32_t count, Word value) {
   for (std::uint32_t n = 0; n < count; n += step) store(to + n, hn::Set(words, value));
 }
 
+void count_up(Word* to, std::uint32_t count, Word first) {
+  for (std::uint32_t n = 0; n < count; n += step)
+    store(to + n, hn::Add(hn::Iota(words, 0), hn::Set(words, first + n)));
+}
+
 template <class To, class From>
 void add_to_each(To* to, const From* from, std::uint32_t count, Word value) {
   for (std::uint32_t n = 0; n < count; n += step)
@@ -89,9 +94,16 @@ std::uint32_t intersect(std::uint64_t* mask, const std::uint64_t* live, std::uin
   return lanes;
 }
 
-constexpr LaneOps ops{
-    fill,   add,      add_to_each<Word, std::uint8_t>, narrow, compress<Word>, compress<std::uint8_t>, gather,
-    bounds, intersect};
+constexpr LaneOps ops{fill,
+                      count_up,
+                      add,
+                      add_to_each<Word, std::uint8_t>,
+                      narrow,
+                      compress<Word>,
+                      compress<std::uint8_t>,
+                      gather,
+                      bounds,
+                      intersect};
 
 }  // namespace
 }  // namespace sparkjit::HWY_NAMESPACE

@@ -14,6 +14,8 @@ struct Bounds {
 /// a whole vector past the end of its arrays.
 struct LaneOps {
   void (*fill)(Word* to, std::uint32_t count, Word value);
+  /// `first`, `first` + 1, and so on.
+  void (*count_up)(Word* to, std::uint32_t count, Word first);
   void (*add)(Word* to, std::uint32_t count, Word value);
   void (*widen)(Word* to, const std::uint8_t* from, std::uint32_t count, Word base);
   void (*narrow)(std::uint8_t* to, const Word* from, std::uint32_t count, Word base);

@@ -2,21 +2,11 @@
 
 namespace sparkjit {
 
-NamedSprites::NamedSprites(const SceneData& scene, const Layout& layout)
-    : programs_(scene.programs),
+NamedSprites::NamedSprites(const Programs& programs, const Layout& layout)
+    : programs_(programs),
       end_column_(layout.first_past()),
-      handles_(scene.symbols.name_count()),
-      locations_(scene.symbols.sprites().size() + 1) {
-  Handle last = 0;
-  const auto give_handle = [&](NameId name) {
-    if (scene.symbols.is_sprite(name) && handles_[name] == 0) handles_[name] = ++last;
-  };
-  for (ProgramId id = 0; id < programs_.size(); ++id)
-    std::ranges::for_each(programs_[id].operands, give_handle);
-  watched_ = last;
-  std::ranges::for_each(scene.symbols.sprites(), give_handle);
-  table_.resize((end_column_ + 1) * stride());
-}
+      row_of_name_(widest_vector),
+      table_(end_column_ * stride()) {}
 
 void NamedSprites::locate(Block& block, std::uint32_t first) {
   if (first == 0) block.named_lanes.clear();
@@ -24,21 +14,44 @@ void NamedSprites::locate(Block& block, std::uint32_t first) {
   if (handles.form == Form::uniform && handles.base == 0) return;
   const Lanes live = block.live();
   for (std::uint32_t lane = first; lane < block.lanes; ++lane) {
-    if (handles[lane] == 0 || !live.has(lane)) continue;
+    const Handle handle = handles[lane];
+    if (handle == 0 || !live.has(lane)) continue;
+    if (handle >= entries_.size()) entries_.resize(handle + 1);
     block.named_lanes.push_back(lane);
-    locations_[handles[lane]] = {&block, lane};
+    entries_[handle].location = {&block, lane};
+    block.has_watched = block.has_watched || entries_[handle].row != 0;
   }
 }
 
+void NamedSprites::watch(NameId name, Handle handle) {
+  if (entries_[handle].row == 0) entries_[handle].row = used_rows_++;
+  entries_[handle].location.block->has_watched = true;
+  if (used_rows_ > capacity_) {
+    const std::size_t old_stride = stride();
+    capacity_ *= 2;
+    const std::vector<Word> old = std::exchange(table_, std::vector<Word>(end_column_ * stride()));
+    for (ColumnId id = 0; id < end_column_; ++id)
+      std::copy_n(&old[id * old_stride], capacity_ / 2, &table_[id * stride()]);
+  }
+  // Kernels and gathers may read past the last name.
+  if (name + widest_vector >= row_of_name_.size()) row_of_name_.resize(name + widest_vector + 1);
+  row_of_name_[name] = entries_[handle].row;
+  publish(handle);
+}
+
 void NamedSprites::publish(Handle handle) {
-  if (is_watched(handle)) write_row(handle, locations_[handle]);
+  if (!is_watched(handle)) return;
+  Entry& entry = entries_[handle];
+  write_row(entry.row, entry.location);
+  // The handle may be given to another sprite, but the names stay with the dead one.
+  if (entry.location.block == nullptr) entry.row = 0;
 }
 
 void NamedSprites::publish_to_own_clones(Handle handle) {
-  if (!is_watched(handle)) return;
-  write_row(handle + own_rows(), locations_[handle]);
+  const std::uint32_t row = entries_[handle].row + own_rows();
+  write_row(row, entries_[handle].location);
   // The kernel has counted a run that, as the clones see it, is not over.
-  --table_[(column::of(property::tick) + 1) * stride() + handle + own_rows()];
+  --table_[column::of(property::tick) * stride() + row];
 }
 
 void NamedSprites::write_row(std::uint32_t row, const Location& location) {
@@ -46,9 +59,8 @@ void NamedSprites::write_row(std::uint32_t row, const Location& location) {
   table_[row] = block == nullptr
                     ? 0
                     : 2 * (block->code + 1) + (programs_.numbers_of_code(block->code) == Numbers::floats);
-  for (ColumnId id = column::look; id < end_column_; ++id) {
-    table_[(id + 1) * stride() + row] = block == nullptr ? 0 : block->columns[id][location.lane];
-  }
+  for (ColumnId id = column::handle; id < end_column_; ++id)
+    table_[id * stride() + row] = block == nullptr ? 0 : location[id];
 }
 
 }  // namespace sparkjit

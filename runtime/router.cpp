@@ -32,11 +32,8 @@ void Router::settle(Block& block, const Kernel& kernel, std::uint64_t* marks) {
   } else if (has_left || block.live_count != live_before) {
     log_.untidy.push_back(group);
     // A swap remembers its sprite by lane until the wave ends.
-    if (!has_left && block.live_count > 0 && 3 * block.live_count <= 2 * block.lanes &&
-        log_.swaps.size() == swaps_before) {
-      storage_.blocks.close_holes(block);
-      storage_.named.locate(block);
-    }
+    if (!has_left && block.live_count > 0 && log_.swaps.size() == swaps_before)
+      storage_.groups.close_holes(block);
   }
 }
 
@@ -87,7 +84,7 @@ Router::Route Router::find_route(const Block& block, ProgramId origin,
       std::erase(lists_, list);
       if (instruction.opcode == Opcode::join) lists_.insert(std::ranges::upper_bound(lists_, list), list);
     } else if (instruction.opcode == Opcode::load_program) {
-      route.program = storage_.named.seen(column::program)[storage_.named.handle_of(name())];
+      route.program = storage_.named.seen(column::program)[storage_.named.row_of(name())];
     } else if (instruction.opcode == Opcode::swap_program) {
       swap_targets_.push_back(storage_.named.handle_of(name()));
     } else if (instruction.opcode == Opcode::destroy) {
@@ -110,6 +107,7 @@ Block* Router::follow(Block& block, Lanes lanes, const Route& route) {
   Block& moved = block.newborn && lanes.count == block.live_count ? block : storage_.take(block, lanes);
   if (route.program) storage_.give_program(moved, *route.program);
   if (moved.newborn) {
+    storage_.births.fetch_add(moved.live_count, std::memory_order_relaxed);
     deliver(moved, route.lists);
   } else {
     moved.lists = route.lists;
@@ -122,12 +120,20 @@ void Router::deliver(Block& block, const ListSet* lists) {
   block.lists = lists;
   storage_.reset_locals(block);
   storage_.narrow_columns(block);
-  storage_.births.fetch_add(block.live_count, std::memory_order_relaxed);
   log_.arrive(block);
 }
 
+void Router::leave(Block& block, ListId list) {
+  lists_ = *block.lists;
+  std::erase(lists_, list);
+  const LaneBits all = block.live_bits;
+  follow(block, {all.words.data(), 0, words_for(block.lanes), block.live_count},
+         {.lists = storage_.groups.intern(lists_)});
+}
+
 void Router::kill(Block& block, const Lanes& lanes) {
-  NamedSprites::for_each(block, lanes, [&](Handle handle, std::uint32_t) { storage_.named.forget(handle); });
+  NamedSprites::for_each(block, lanes,
+                         [&](Handle handle, std::uint32_t) { storage_.named.move(handle, {}); });
   if (!block.newborn) log_.deaths += lanes.count;
   block.remove(lanes);
 }

@@ -15,6 +15,8 @@ class Router {
   void settle(Block& block, const Kernel& kernel, std::uint64_t* marks);
   /// Sends a whole newborn block to its group.
   void deliver(Block& block, const ListSet* lists);
+  /// Takes a whole block out of a list.
+  void leave(Block& block, ListId list);
 
  private:
   struct Route {

@@ -2,6 +2,19 @@
 
 namespace sparkjit {
 
+void Storage::catch_up() {
+  for (CodeId id = codes.size(); id < scene.programs.code_count(); ++id) {
+    CodeFacts& facts = codes.emplace_back(CodeFacts{scene.programs.numbers_of_code(id)});
+    if (const motion::Code* code = scene.programs.motion_code(id)) {
+      facts.calls_host =
+          std::ranges::count(code->sites, motion::Channel::host_word, &motion::Site::channel) > 0;
+      facts.state = std::make_unique<motion::StateLayout>(*code);
+    }
+  }
+  groups.catch_up();
+  tables.invalidate();
+}
+
 void Storage::give_program(Block& block, ProgramId program) {
   const Numbers to = scene.programs.numbers(program);
   if (to != numbers(block)) {

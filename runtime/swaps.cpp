@@ -5,12 +5,8 @@
 namespace sparkjit {
 namespace {
 
-Word read(const NamedSprites::Location& sprite, ColumnId id) {
-  return sprite.block->columns[id][sprite.lane];
-}
-
 void reprogram(Storage& storage, WaveLog& log, const NamedSprites::Location& sprite, ProgramId program) {
-  if (const Handle handle = read(sprite, column::handle); handle != 0) log.ran.push_back(handle);
+  if (const Handle handle = sprite[column::handle]; handle != 0) log.ran.push_back(handle);
   if (sprite.block->group != nullptr) log.untidy.push_back(sprite.block->group);
   LaneBits bits;
   Block& block = storage.take(*sprite.block, bits.set(std::array{sprite.lane}));
@@ -30,11 +26,10 @@ void swap_programs(Storage& storage, WaveLog& log) {
   for (const SwapRequest& request : log.swaps) {
     const NamedSprites::Location first = request.sprite, second = storage.named[request.target];
     if (first.block == nullptr || second.block == nullptr || involvements[request.target] > 1 ||
-        involvements[read(first, column::handle)] > 1) {
+        involvements[first[column::handle]] > 1) {
       continue;
     }
-    const ProgramId first_program = read(first, column::program),
-                    second_program = read(second, column::program);
+    const ProgramId first_program = first[column::program], second_program = second[column::program];
     if (first_program == second_program) continue;
     reprogram(storage, log, first, second_program);
     reprogram(storage, log, second, first_program);

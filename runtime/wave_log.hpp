@@ -24,6 +24,22 @@ struct SwapRequest : Ordered {
   NamedSprites::Location sprite;
 };
 
+/// Children that lanes of a motion program asked for.
+struct SpawnOrder : Ordered {
+  Block* rows = nullptr;  // Its columns are the fields of the queue.
+  CodeId code = 0;
+  std::uint32_t part = 0;
+  std::uint64_t children = 0;
+
+  const Column& field(std::size_t spawn_field) const { return rows->columns[1 + spawn_field]; }
+};
+
+template <class Item>
+void move_to_end(std::vector<Item>& to, std::vector<Item>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+  from.clear();
+}
+
 /// What one thread leaves for the end of the wave.
 struct WaveLog {
   std::uint64_t next_order = 0;
@@ -34,21 +50,23 @@ struct WaveLog {
   std::vector<Handle> ran;       // Named sprites that may have changed.
   std::vector<Handle> swappers;  // Named sprites, once for each swap that they asked for.
   std::vector<SwapRequest> swaps;
+  std::vector<SpawnOrder> spawns;
+  /// A newborn's letters are posted only if its wave's births are allowed.
+  std::vector<Word> letters, newborn_letters;
 
   void arrive(Block& block) { arrivals.push_back({{next_order++}, &block}); }
 
   void take_from(WaveLog& other) {
-    const auto take = [](auto& to, auto& from) {
-      to.insert(to.end(), from.begin(), from.end());
-      from.clear();
-    };
     updates += std::exchange(other.updates, 0);
     deaths += std::exchange(other.deaths, 0);
-    take(arrivals, other.arrivals);
-    take(untidy, other.untidy);
-    take(ran, other.ran);
-    take(swappers, other.swappers);
-    take(swaps, other.swaps);
+    move_to_end(arrivals, other.arrivals);
+    move_to_end(untidy, other.untidy);
+    move_to_end(ran, other.ran);
+    move_to_end(swappers, other.swappers);
+    move_to_end(swaps, other.swaps);
+    move_to_end(spawns, other.spawns);
+    move_to_end(letters, other.letters);
+    move_to_end(newborn_letters, other.newborn_letters);
   }
 };
 

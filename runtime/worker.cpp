@@ -1,97 +1,94 @@
 #include "worker.hpp"
 
+#include <numeric>
+
 namespace sparkjit {
-namespace {
 
-/// Until a newborn has copied its prototype, the column for its own handle holds the prototype's row.
-constexpr ColumnId prototype_row = column::handle;
-
-}  // namespace
+void Worker::for_each_watched(const Block& block, auto visit) const {
+  if (!block.has_watched) return;
+  NamedSprites::for_each(block, block.live(), [&](Handle handle, std::uint32_t) {
+    if (storage_.named.is_watched(handle)) visit(handle);
+  });
+}
 
 void Worker::run(Block& block, std::uint32_t task) {
   log_.next_order = std::uint64_t{task} << 32;
   log_.updates += block.live_count;
   block.touch();
-  NamedSprites::for_each(block, block.live(), [&](Handle handle, std::uint32_t) {
-    if (storage_.named.is_watched(handle)) log_.ran.push_back(handle);
-  });
+  for_each_watched(block, [&](Handle handle) { log_.ran.push_back(handle); });
   const CodeId code = block.code;
   if (block.kernel == nullptr) block.kernel = &caller_.prepare(block, code, 0);
-  run_kernel(*block.kernel, block);
+  run_kernel(*block.kernel, block, code);
+  if (!nursery_.newborns.empty()) run_newborns(code);
+}
 
+void Worker::give_birth(const Litter& litter, std::uint32_t task) {
+  log_.next_order = std::uint64_t{task} << 32;
+  nursery_.make_litter(litter);
+  run_newborns(litter.order->code);
+}
+
+void Worker::run_newborns(CodeId code) {
   // Clones may clone, so this list grows as it is walked.
-  for (std::size_t n = 0; n < newborns_.size(); ++n) {  // NOLINT(modernize-loop-convert)
-    const auto [newborn, part] = newborns_[n];
-    run_kernel(caller_.prepare(*newborn, code, part), *newborn);
+  for (std::size_t n = 0; n < nursery_.newborns.size(); ++n) {  // NOLINT(modernize-loop-convert)
+    const auto [newborn, part] = nursery_.newborns[n];
+    run_kernel(caller_.prepare(*newborn, code, part), *newborn, code);
   }
-  newborns_.clear();
+  nursery_.newborns.clear();
 }
 
-void Worker::run_kernel(const Kernel& kernel, Block& block) {
-  caller_.call(kernel, block);
+void Worker::run_kernel(const Kernel& kernel, Block& block, CodeId code) {
+  caller_.call(kernel, block, code);
   for (std::size_t queue = 0; queue < kernel.queues.size(); ++queue) {
-    if (caller_.rows(queue) == 0 ||
-        storage_.births.load(std::memory_order_relaxed) > storage_.scene.max_sprites)
-      continue;
-    NamedSprites::for_each(block, block.live(), [&](Handle handle, std::uint32_t) {
-      storage_.named.publish_to_own_clones(handle);
-    });
-    make_clones(kernel, queue);
-  }
-  if (!kernel.mark_varies.empty() || block.newborn) router_.settle(block, kernel, caller_.marks());
-}
-
-void Worker::make_clones(const Kernel& kernel, std::size_t queue) {
-  BlockStore& store = storage_.blocks;
-  const ColumnId locals = storage_.layout.first_local();
-  const std::uint32_t part = kernel.queues[queue].site;
-  Block& block = store.make(locals + birth_local::count, caller_.rows(queue));
-  block.add_lanes(caller_.rows(queue));
-  block.newborn = true;
-  block.lists = storage_.no_lists;
-  Column &origins = block.columns[locals + birth_local::origin],
-         &runners = block.columns[locals + birth_local::runner];
-  store.assign(block, block.columns[column::key], caller_.field(kernel, queue, clone_field::key));
-  store.assign(block, origins, caller_.field(kernel, queue, clone_field::origin));
-  store.assign(block, runners, caller_.field(kernel, queue, clone_field::runner));
-
-  Column operands, &rows = block.columns[prototype_row];
-  store.look_up(block, operands, storage_.tables[table::first_operand], store.indices(block, origins));
-  store.look_up(block, rows, storage_.tables[table::operands] + kernel.part->prototype,
-                store.indices(block, operands));
-  store.set_uniform(operands, 0);
-
-  // A sprite that clones itself copies what this run has made of it.
-  if (runners.form != Form::uniform || storage_.named.is_watched(runners.base)) {
-    store.widen(block, rows, Form::wide);
-    for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
-      if (rows[lane] == runners[lane]) rows.words()[lane] += storage_.named.own_rows();
+    if (caller_.rows(queue) == 0) continue;
+    if (kernel.queues[queue].kind == ir::QueueKind::letter) {
+      take_letters(kernel, queue, block.newborn ? log_.newborn_letters : log_.letters);
+    } else if (kernel.queues[queue].kind == ir::QueueKind::spawn) {
+      take_spawn_orders(kernel, queue, code);
+    } else if (!storage_.has_too_many_births()) {
+      for_each_watched(block, [&](Handle handle) { storage_.named.publish_to_own_clones(handle); });
+      nursery_.make_clones(caller_, kernel, queue);
     }
   }
-  copy_prototypes(block, part);
+  if (block.newborn && !block.lists->empty()) {
+    router_.deliver(block, block.lists);
+  } else if (block.newborn || !kernel.mark_varies.empty()) {
+    router_.settle(block, kernel, caller_.marks());
+  }
 }
 
-/// Uses up `block`, and leaves a newborn for each code among its living prototypes.
-void Worker::copy_prototypes(Block& block, std::uint32_t part) {
-  BlockStore& store = storage_.blocks;
-  Column statuses;
-  store.look_up(block, statuses, storage_.named.statuses(),
-                store.indices(block, block.columns[prototype_row]));
-  const bool all_alike = statuses.form == Form::uniform && statuses.base != 0;
-  sorter_.for_each_value(statuses, block.live(), [&](Word status, const Lanes& lanes) {
-    if (status == 0) return;
-    Block& newborn = all_alike ? block : store.split_off(block, lanes);
-    newborn.code = NamedSprites::code_of(status);
-    const Indices rows = store.indices(newborn, newborn.columns[prototype_row]);
-    for (ColumnId id = column::look; id < storage_.layout.first_past(); ++id) {
-      if (id == column::of(property::tick) && newborn.code != 0) continue;
-      store.look_up(newborn, newborn.columns[id], storage_.named.seen(id), rows);
+void Worker::take_letters(const Kernel& kernel, std::size_t queue, std::vector<Word>& letters) {
+  const KernelQueue& from = kernel.queues[queue];
+  const std::size_t fields = from.fields - (from.in_loop ? 1 : 0), size = fields + 1, first = letters.size();
+  letters.resize(first + size * caller_.rows(queue), from.site);
+  for (std::uint32_t field = 0; field < fields; ++field) {
+    const ColumnView values = caller_.field(kernel, queue, field);
+    // The site stands between the program and the rest.
+    Word* to = &letters[first + (field == 0 ? 0 : field + 1)];
+    for (std::uint32_t row = 0; row < caller_.rows(queue); ++row, to += size) *to = values.bits(row);
+  }
+}
+
+void Worker::take_spawn_orders(const Kernel& kernel, std::size_t queue, CodeId code) {
+  const KernelQueue& from = kernel.queues[queue];
+  const std::uint32_t rows = caller_.rows(queue), fields = from.fields - (from.in_loop ? 1 : 0);
+  if (from.in_loop) caller_.sort_by_lane(kernel, queue);
+  for (std::uint32_t first = 0; first < rows && !storage_.has_too_many_births(); first += max_lanes) {
+    Block& block = storage_.blocks.make(fields, std::min(rows - first, max_lanes));
+    block.add_lanes(std::min(rows - first, max_lanes));
+    for (std::uint32_t field = 0; field < fields; ++field) {
+      ColumnView values = caller_.field(kernel, queue, field);
+      if (values.array != nullptr) values.array = static_cast<const Word*>(values.array) + first;
+      storage_.blocks.assign(block, block.columns[field], values);
     }
-    store.set_uniform(newborn.columns[prototype_row], 0);
-    newborns_.push_back({&newborn, part});
-  });
-  store.set_uniform(statuses, 0);
-  if (!all_alike) store.recycle(block);
+    SpawnOrder order{{log_.next_order++}, &block, code, from.site};
+    const Column& counts = order.field(motion::spawn_field::count);
+    order.children = counts.form == Form::uniform
+                         ? std::uint64_t{counts.base} * block.lanes
+                         : std::accumulate(counts.words(), counts.words() + block.lanes, std::uint64_t{0});
+    storage_.births.fetch_add(order.children, std::memory_order_relaxed);
+    log_.spawns.push_back(order);
+  }
 }
 
 }  // namespace sparkjit

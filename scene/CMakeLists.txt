@@ -2,6 +2,9 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 sparkjit_layer(scene
+  bridge.cpp
+  level_reader.cpp
+  map_reader.cpp
   populate.cpp
   program_reader.cpp
   scene_reader.cpp

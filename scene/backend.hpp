@@ -1,36 +1,67 @@
 #pragma once
 
+#include <algorithm>
+#include <cstring>
 #include <functional>
 
 #include "scene_data.hpp"
 #include "sparkjit/block.hpp"
 #include "sparkjit/options.hpp"
 
-// What the world asks of the interpreter and of the column engine alike.
+// What the world asks of the interpreter and of the column engine alike, and what they ask of it.
 namespace sparkjit {
 
-/// New sprites that share an entry of the scene, as columns.
-struct Batch {
-  const SpriteEntry& entry;
-  std::uint32_t count = 0;
-  std::span<const Word> keys;
-  ColumnView look, frames;
-  std::span<const ColumnView> properties;
-};
+/// Stands for a sprite that the scene named or the host made, which lives on outside any list. 0 is none.
+using Handle = Word;
 
-/// Stored sprites that are in the same lists.
+/// Sprites that have the same code and lists, as columns.
 struct SpriteRun {
   std::uint32_t lanes = 0;
+  std::span<const ListId> lists;
+  ColumnView key, handle, program, look, frames;
+  std::span<const ColumnView> properties;
+  /// When adding, past positions that are left out are the present one.
+  std::span<const ColumnView> past;
+  /// A motion program's, in its portable form. Empty stands for the start.
+  std::span<const ColumnView> state;
+
+  // Only when a back end shows its sprites.
   std::uint32_t live_count = 0;
   const std::uint64_t* live = nullptr;
   std::uint64_t version = 0;
-  ColumnView look;
-  std::span<const ColumnView> properties;
-  std::span<const ColumnView> past;
-  std::span<const ListId> lists;
+
+  void for_each_live(auto visit) const {
+    const BlockView view{.live = live};
+    for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+      if (view.is_live(lane)) visit(lane);
+    }
+  }
 };
 
 using RunVisitor = std::function<void(const SpriteRun&)>;
+
+/// One value if they are all equal.
+inline ColumnView simplest_view(std::span<const Word> words) {
+  const bool varies = std::memcmp(words.data(), words.data() + 1, words.size_bytes() - sizeof(Word)) != 0;
+  return varies ? ColumnView{words.data(), 0, 4} : ColumnView{.base = words[0]};
+}
+
+struct SpriteFacts {
+  ProgramId program = 0;
+  std::uint32_t look = 0;
+  Word frames = 0;
+  std::span<const ListId> lists;
+};
+
+/// A motion program that no sprite holds, with a copy of its target's properties as floats.
+struct Detached {
+  ProgramId program = 0;
+  Word key = 0;
+  Word frames = 0;
+  std::vector<Word> properties;
+  std::vector<Word> state;
+  bool destroyed_target = false;
+};
 
 struct WaveResult {
   std::uint64_t updates = 0;
@@ -43,28 +74,62 @@ struct CompileCosts {
   double seconds = 0;
 };
 
+/// The world around the sprites.
+class Outside {
+ public:
+  virtual ~Outside() = default;
+
+  /// Fills in the answers of the lanes whose bits are set. If the code calls no host word, threads may
+  /// ask at once.
+  virtual void answer(CodeId code, std::uint32_t site, std::uint32_t bits, CallRow* rows) = 0;
+
+  /// By `world_table`. Each ends with a 0, which is what an index past its end reads.
+  std::array<std::vector<Word>, world_table::count> tables{{{0}, {0}, {0}, {0}, {0}}};
+  /// The wave's letters in no order, each a program, a site and the site's fields.
+  std::vector<Word> letters;
+};
+
+/// Its sprites have the properties that the scene had when it was made.
 class Backend {
  public:
   virtual ~Backend() = default;
 
-  virtual void add(const Batch& batch) = 0;
+  /// After programs, names or lists were added to the scene.
+  virtual void catch_up() = 0;
+  virtual void add(const SpriteRun& sprites) = 0;
+  /// Lets programs see a sprite under a name, for as long as it lives.
+  virtual void watch(NameId name, Handle handle) = 0;
 
   /// Notes the positions that trails start from.
   virtual void begin_step() = 0;
-  virtual WaveResult run_single(NameId sprite, Word salt) = 0;
+  virtual WaveResult run_single(Handle handle, Word salt) = 0;
+  virtual WaveResult run_detached(Detached& program) = 0;
   /// The first wave of a pass.
   virtual WaveResult run_members(ListId list, Word salt) = 0;
   /// Each later wave.
   virtual WaveResult run_joiners(ListId list, Word salt) = 0;
 
+  /// The calls after this one take only a living sprite.
+  virtual bool is_alive(Handle handle) const = 0;
+  virtual Numbers numbers(Handle handle) const = 0;
+  virtual SpriteFacts facts(Handle handle) const = 0;
+  virtual Word get(Handle handle, PropertyId property) const = 0;
+  virtual void set(Handle handle, PropertyId property, Word value) = 0;
+  virtual void set_frames(Handle handle, Word frames) = 0;
+  /// Sets the latest `steps` of its past positions.
+  virtual void set_past(Handle handle, std::uint32_t steps, Word xpos, Word ypos) = 0;
+  virtual void set_program(Handle handle, ProgramId program) = 0;
+  virtual void set_lists(Handle handle, std::span<const ListId> lists) = 0;
+  virtual void destroy(Handle handle) = 0;
+  virtual void empty_list(ListId list) = 0;
+
   virtual std::uint64_t live() const = 0;
+  virtual std::uint64_t count(ListId list) const = 0;
   virtual CompileCosts compile_costs() const { return {}; }
-  /// In draw order.
+  /// In draw order, without `state`. The runs need not have one code or one set of lists.
   virtual void visit_list(ListId list, const RunVisitor& visitor) = 0;
-  virtual void visit_all(const RunVisitor& visitor) = 0;
-  /// Shows a named sprite as lane `lane` of a run, unless it is dead.
-  virtual void visit_named(NameId sprite,
-                           const std::function<void(const SpriteRun&, std::size_t lane)>& visitor) = 0;
+  /// In an order in which adding them to another back end keeps each list's order.
+  virtual void visit_all(bool with_state, const RunVisitor& visitor) = 0;
 };
 
 /// Past positions that a list's sprites must keep.
@@ -73,12 +138,9 @@ inline std::uint32_t history_of(const ListStyle& list, Trails trails) {
 }
 
 inline std::uint32_t longest_history(const Stage& stage, Trails trails) {
-  std::uint32_t longest = 0;
+  std::uint32_t longest = history_of({}, trails);
   for (const ListStyle& list : stage.lists) longest = std::max(longest, history_of(list, trails));
   return longest;
 }
-
-/// Gives `backend` the sprites that the scene starts with.
-void populate(const SceneData& scene, std::uint64_t seed, Backend& backend);
 
 }  // namespace sparkjit

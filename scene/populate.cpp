@@ -1,6 +1,6 @@
-#include <algorithm>
+#include "populate.hpp"
 
-#include "backend.hpp"
+#include <algorithm>
 
 namespace sparkjit {
 namespace {
@@ -19,11 +19,7 @@ class ColumnBuilder {
     return lanes_[lane];
   }
 
-  ColumnView view() const {
-    const bool varies = std::ranges::adjacent_find(lanes_, std::not_equal_to()) != lanes_.end();
-    return varies ? ColumnView{lanes_.data(), 0, 4}
-                  : ColumnView{.base = lanes_.empty() ? shared_ : lanes_[0]};
-  }
+  ColumnView view() const { return lanes_.empty() ? ColumnView{.base = shared_} : simplest_view(lanes_); }
 
  private:
   Word shared_ = 0;
@@ -33,10 +29,10 @@ class ColumnBuilder {
 
 class Populator {
  public:
-  Populator(const SceneData& scene, std::uint64_t seed, Backend& backend)
+  Populator(const SceneData& scene, KeySource& keys, Backend& backend)
       : scene_(scene),
         backend_(backend),
-        seed_(random::mix(random::mix(static_cast<Word>(seed >> 32) + 1) + static_cast<Word>(seed))),
+        key_source_(keys),
         columns_(scene.symbols.properties().size()),
         views_(columns_.size()) {}
 
@@ -51,13 +47,12 @@ class Populator {
  private:
   void add(const SpriteEntry& entry, std::uint32_t first, std::uint32_t count) {
     keys_.resize(count);
-    for (Word& key : keys_) key = random::mix(random::mix(serial_++) ^ seed_);
+    for (Word& key : keys_) key = key_source_.next();
 
     const Look& look = scene_.stage.looks[entry.shared.look];
     look_.reset(entry.shared.look, count);
-    for (ColumnBuilder& column : columns_) column.reset(0, count);
-    if (scale_) columns_[*scale_].reset(bits_of(1), count);
-    set_tint(look.color, [&](PropertyId id, Word value) { columns_[id].reset(value, count); });
+    for (PropertyId id = 0; id < columns_.size(); ++id)
+      columns_[id].reset(starting_value(scene_.symbols, id, look), count);
     for (const Setting& setting : entry.shared.settings)
       columns_[setting.property].reset(setting.value, count);
 
@@ -73,20 +68,23 @@ class Populator {
       for (std::uint32_t lane = 0; lane < count; ++lane) frame[lane] = wrap(frame[lane], look.frames);
     }
     std::ranges::transform(columns_, views_.begin(), &ColumnBuilder::view);
-    backend_.add({entry, count, keys_, look_.view(), {.base = static_cast<Word>(look.frames)}, views_});
-  }
-
-  void set_tint(const Color& color, auto set) const {
-    if (!red_) return;
-    PropertyId id = *red_;
-    for (const float part : {color.red, color.green, color.blue, color.alpha}) set(id++, bits_of(part));
+    backend_.add({.lanes = count,
+                  .lists = entry.lists,
+                  .key = {keys_.data(), 0, 4},
+                  .handle = {.base = entry.name != 0 ? ++last_handle_ : 0},
+                  .program = {.base = entry.program},
+                  .look = look_.view(),
+                  .frames = {.base = static_cast<Word>(look.frames)},
+                  .properties = views_});
   }
 
   void apply_row(const Row& row, std::uint32_t shared_look, std::uint32_t lane) {
     if (row.look != shared_look) {
       look_[lane] = row.look;
-      set_tint(scene_.stage.looks[row.look].color,
-               [&](PropertyId id, Word value) { columns_[id][lane] = value; });
+      for (PropertyId part = 0; red_ && part < property::tint_names.size(); ++part) {
+        columns_[*red_ + part][lane] =
+            starting_value(scene_.symbols, *red_ + part, scene_.stage.looks[row.look]);
+      }
     }
     for (const Setting& setting : row.settings) columns_[setting.property][lane] = setting.value;
   }
@@ -99,7 +97,7 @@ class Populator {
     const Word reach = assembly::jitter_reach(spread.value);
     Word* values = &columns_[spread.property][0];
     for (std::size_t lane = 0; lane < keys_.size(); ++lane) {
-      const Word bits = random::word(keys_[lane], seed_, site);
+      const Word bits = random::word(keys_[lane], key_source_.seed, site);
       if (target.is_float(numbers)) {
         const float offset = flush_denormal((2 * random::unit(bits) - 1) * float_of(spread.value));
         values[lane] = bits_of(flush_denormal(float_of(values[lane]) + offset));
@@ -111,9 +109,8 @@ class Populator {
 
   const SceneData& scene_;
   Backend& backend_;
-  Word seed_;
-  Word serial_ = 0;
-  std::optional<PropertyId> scale_ = scene_.symbols.find_property("scale");
+  KeySource& key_source_;
+  Handle last_handle_ = 0;
   std::optional<PropertyId> red_ = scene_.symbols.find_property("red");
   std::vector<Word> keys_;
   ColumnBuilder look_;
@@ -123,8 +120,15 @@ class Populator {
 
 }  // namespace
 
-void populate(const SceneData& scene, std::uint64_t seed, Backend& backend) {
-  Populator populator(scene, seed, backend);
+Word starting_value(const Symbols& symbols, PropertyId id, const Look& look) {
+  const Property& known = symbols.properties()[id];
+  const std::array tint{look.color.red, look.color.green, look.color.blue, look.color.alpha};
+  const std::size_t part = std::ranges::find(property::tint_names, known.name) - property::tint_names.begin();
+  return bits_of(part < tint.size() ? tint[part] : known.start());
+}
+
+void populate(const SceneData& scene, KeySource& keys, Backend& backend) {
+  Populator populator(scene, keys, backend);
   for (const SpriteEntry& entry : scene.sprites) populator.add(entry);
 }
 

@@ -1,50 +1,94 @@
 #include "program_reader.hpp"
 
-namespace sparkjit {
+#include <fmt/format.h>
 
-ProgramId ProgramReader::read_sprite_program(Section& sprite) {
-  const Field program = sprite["program"], file = sprite["file"];
-  if (program && file) file.fault("a sprite has one program: give 'program' or 'file'");
-  if (std::optional<Snippet> snippet = program.snippet()) return read_assembly(std::move(*snippet));
+#include <algorithm>
+
+namespace sparkjit {
+namespace {
+
+bool is_assembly_file(const std::filesystem::path& path) {
+  return fold_case(path.extension().string()) == ".mcp";
+}
+
+}  // namespace
+
+std::optional<Snippet> read_named_file(const Field& file, SceneData& scene) {
   const std::optional<std::filesystem::path> path = file.path();
+  if (!path) return std::nullopt;
+  if (scene.file_set.insert(*path).second) scene.files.push_back(*path);
   try {
-    return path ? read_file(*path) : 0;
+    return Snippet::whole(SourceFile::read(*path));
   } catch (const Error& error) {
-    if (diagnostics_.count() >= Diagnostics::most) throw;
     file.fault(error.what());
+    return std::nullopt;
+  }
+}
+
+void ProgramReader::declare_module(Section& module) {
+  const Field name = module["name"], source = module["source"], file = module["file"];
+  if (static_cast<bool>(source) == static_cast<bool>(file))
+    return module.fault("a [[motion]] has one source: give 'source' or 'file'");
+  const std::string label = name.text().value_or(fmt::format("motion-{}", scene_.modules.size() + 1));
+  if (std::ranges::count(scene_.modules, label, &Module::name) > 0)
+    return module.fault("another [[motion]] is named " + quote(label));
+  std::optional<Snippet> snippet = source ? source.snippet() : read_named_file(file, scene_);
+  if (!snippet) return;
+  scene_.modules.push_back({label});
+  module_forms_.push_back(
+      motion::declare_module(label, scene_.programs.keep(std::move(*snippet)), scene_, diagnostics_));
+}
+
+void ProgramReader::check_modules() {
+  for (std::size_t n = 0; n < module_forms_.size(); ++n) {
+    scene_.modules[n].launches = motion::check_launches(module_forms_[n], scene_, diagnostics_);
+  }
+  motion::check_definitions(scene_.shared, true, scene_, diagnostics_);
+}
+
+bool ProgramReader::has_assembly(Section& sprite) {
+  return sprite["program"] || (sprite["file"].is_text() && is_assembly_file(*sprite["file"].text()));
+}
+
+ProgramId ProgramReader::read_sprite_program(Section& sprite, std::uint32_t body) {
+  const Field program = sprite["program"], motion = sprite["motion"], file = sprite["file"];
+  if ((program && motion) || (file && (program || motion))) {
+    (file ? file : motion).fault("a sprite has one program: give 'program', 'motion' or 'file'");
     return 0;
   }
-}
-
-ProgramId ProgramReader::read_file(const std::filesystem::path& path) {
-  if (const auto known = by_path_.find(path); known != by_path_.end()) return known->second;
-  if (!is_program_file(path)) {
-    throw Error({Diagnostic{.file = path, .message = "a program's file must end in .mcp"}});
+  if (file.is_text() && !is_program_file(*file.text())) {
+    file.expected("a file that ends in .mcp, .motion or .json");
+    return 0;
   }
-  const Snippet snippet = Snippet::whole(SourceFile::read(path));
-  scene_.files.push_back(path);
-  return by_path_[path] = read_assembly(snippet);
-}
-
-ProgramId ProgramReader::read_assembly(Snippet snippet) {
-  const auto [known, is_new] = by_text_.try_emplace(snippet.text);
+  std::optional<Snippet> snippet = program  ? program.snippet()
+                                   : motion ? motion.snippet()
+                                            : read_named_file(file, scene_);
+  if (!snippet) return 0;
+  const bool is_assembly = has_assembly(sprite);
+  const auto [known, is_new] = by_text_.try_emplace({is_assembly, body, snippet->text});
   if (is_new) {
-    assembly::Program program =
-        assembly::read(scene_.programs.keep(std::move(snippet)), scene_.symbols, diagnostics_);
-    known->second = scene_.programs.add(std::move(program.code), std::move(program.operands));
+    const Snippet& kept = scene_.programs.keep(std::move(*snippet));
+    known->second = is_assembly ? assembly::check_program(kept, scene_, diagnostics_)
+                                : motion::check_source(kept, {.body = body}, scene_, diagnostics_);
   }
   return known->second;
 }
 
 bool is_program_file(const std::filesystem::path& path) {
-  return fold_case(path.extension().string()) == ".mcp";
+  const std::string ending = fold_case(path.extension().string());
+  return ending == ".mcp" || ending == ".motion" || ending == ".json";
 }
 
 void check_program_file(const std::filesystem::path& path) {
-  SceneData scene;
-  scene.symbols.accept_any_name();
+  Catalog catalog;
+  catalog.symbols.accept_any_name();
   Diagnostics diagnostics;
-  ProgramReader(scene, diagnostics).read_file(path);
+  const Snippet snippet = Snippet::whole(SourceFile::read(path));
+  if (is_assembly_file(path)) {
+    assembly::check_program(snippet, catalog, diagnostics);
+  } else {
+    motion::check_lone_source(snippet, catalog, diagnostics);
+  }
   diagnostics.throw_if_any();
 }
 

@@ -1,29 +1,31 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "scene_data.hpp"
 #include "toml_reader.hpp"
 
 namespace sparkjit {
 
-/// Reads the programs of a scene, each text and file once.
+/// Reads the programs of a scene, each text once.
 class ProgramReader {
  public:
   ProgramReader(SceneData& scene, Diagnostics& diagnostics) : scene_(scene), diagnostics_(diagnostics) {}
 
+  /// From a `[[motion]]`. Its programs are checked by `check_modules`, once the sprites are declared.
+  void declare_module(Section& module);
+  void check_modules();
   /// From a `[[sprite]]`; 0 if it has no program.
-  ProgramId read_sprite_program(Section& sprite);
-  /// Throws `Error` if the file cannot be read, or its ending names no language.
-  ProgramId read_file(const std::filesystem::path& path);
+  ProgramId read_sprite_program(Section& sprite, std::uint32_t body);
+  /// Whether the sprite's program is in assembly, even if it has faults.
+  static bool has_assembly(Section& sprite);
 
  private:
-  ProgramId read_assembly(Snippet snippet);
-
   SceneData& scene_;
   Diagnostics& diagnostics_;
-  std::unordered_map<std::string, ProgramId> by_text_;
-  std::unordered_map<std::string, ProgramId> by_path_;
+  std::vector<std::vector<motion::Datum>> module_forms_;
+  std::map<std::tuple<bool, std::uint32_t, std::string>, ProgramId> by_text_;
 };
+
+/// The text of the file that a key names, which the scene then counts among its files.
+std::optional<Snippet> read_named_file(const Field& file, SceneData& scene);
 
 }  // namespace sparkjit

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <cfloat>
 #include <filesystem>
 
-#include "limits.hpp"
-#include "programs.hpp"
+#include "modules.hpp"
+#include "sparkjit/bridge.hpp"
 #include "sparkjit/stage.hpp"
+#include "world_tables.hpp"
 
 namespace sparkjit {
 
@@ -37,21 +40,63 @@ struct Call {
   std::uint32_t period = 1;
   std::vector<std::uint32_t> on{0};  // Sorted.
   Place place;                       // Of the name of what it runs.
+
+  bool is_due(std::uint64_t step) const {
+    return period == 1 ? !on.empty() : std::ranges::binary_search(on, step % period);
+  }
 };
 
-struct SceneData {
+struct Module {
+  std::string name;
+  std::vector<motion::Launch> launches;
+};
+
+struct Obstacle {
+  float left = 0, top = 0, right = 0, bottom = 0;
+};
+
+struct Flow {
+  explicit Flow(NameId name) {
+    fields[flow_field::name] = name;
+    for (const auto& [field, value] : {std::pair{flow_field::on, 1.0F},
+                                       {flow_field::direction_x, 1.0F},
+                                       {flow_field::reach, FLT_MAX},
+                                       {flow_field::size, 100.0F}}) {
+      set(field, value);
+    }
+  }
+
+  NameId name() const { return fields[flow_field::name]; }
+  void set(std::uint32_t field, float value) { fields[field] = bits_of(flush_denormal(value)); }
+
+  std::array<Word, flow_field::count> fields{};
+  /// The points that its centre has yet to reach.
+  std::vector<std::array<float, 2>> path;
+  float speed = 0;
+};
+
+struct SceneData : Catalog {
   std::vector<std::filesystem::path> files;
+  std::set<std::filesystem::path> file_set;
   Stage stage;
+  std::uint32_t plain_look = 0;  // For the sprites that the host makes.
+  Bridge bridge;
   std::uint64_t seed = 0;
   std::uint32_t max_sprites = limits::default_sprites;
-  Symbols symbols;
-  Programs programs;
   std::vector<SpriteEntry> sprites;
+  std::uint64_t sprite_count = 0;
   std::vector<Call> each_step;
+  std::vector<Module> modules;
+  std::vector<std::pair<NameId, Value>> parameters;
+  std::multimap<std::uint64_t, std::pair<NameId, Value>> events;  // By step, from 1.
+  std::vector<Flow> flows;
+  std::vector<std::array<Word, zone_field::count>> zones;
+  std::vector<std::vector<Obstacle>> maps;  // The solid tiles of each.
 };
 
 /// Throws `Error` with the faults found.
-std::shared_ptr<const SceneData> read_scene(const std::shared_ptr<const SourceFile>& file);
+std::shared_ptr<const SceneData> read_scene(const std::shared_ptr<const SourceFile>& file,
+                                            const Bridge& bridge);
 
 /// Goes by the ending of its name.
 bool is_program_file(const std::filesystem::path& path);

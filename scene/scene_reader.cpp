@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "level_reader.hpp"
+#include "map_reader.hpp"
 #include "sprite_reader.hpp"
 
 namespace sparkjit {
@@ -9,6 +11,7 @@ class SceneReader {
  public:
   SceneReader(SceneData& scene, Document& document)
       : scene_(scene),
+        diagnostics_(document.diagnostics),
         symbols_(scene.symbols),
         stage_(scene),
         programs_(scene, document.diagnostics),
@@ -18,13 +21,25 @@ class SceneReader {
     scene_.seed = top["seed"].integer(INT64_MIN, INT64_MAX).value_or(0);
     scene_.stage.rate = top["rate"].number(0.001, 1e6).value_or(scene_.stage.rate);
     scene_.max_sprites = top["max_sprites"].integer(0, INT32_MAX).value_or(scene_.max_sprites);
+    scene_.budget = top["budget"].integer(1, INT32_MAX).value_or(scene_.budget);
     stage_.read_picture(top);
+    scene_.rate = scene_.stage.rate;
+    scene_.picture_height = static_cast<float>(scene_.stage.size[1]);
 
-    for (const Field& list : top["list"].items())
-      list.section([&](Section& section) { declare_list(section); });
-    const std::vector<Field> sprites = top["sprite"].items();
-    for (const Field& sprite : sprites) sprite.section([&](Section& section) { sprites_.declare(section); });
-    for (const Field& sprite : sprites) sprite.section([&](Section& section) { sprites_.read(section); });
+    const auto read_each = [&](std::string_view key, const std::function<void(Section&)>& read) {
+      for (const Field& table : top[key].items()) table.section(read);
+    };
+    read_each("list", [&](Section& list) { declare_list(list); });
+    read_each("map", [&](Section& map) { read_map(map, scene_, stage_, diagnostics_); });
+    read_each("zone", [&](Section& zone) { read_zone(zone, scene_); });
+    read_each("flow", [&](Section& flow) { read_flow(flow, scene_); });
+    read_each("event", [&](Section& event) { read_event(event, scene_); });
+    top["params"].section([&](Section& parameters) { read_parameters(parameters, scene_); });
+    read_each("motion", [&](Section& module) { programs_.declare_module(module); });
+    read_each("sprite", [&](Section& sprite) { sprites_.declare(sprite); });
+    read_each("sprite", [&](Section& sprite) { sprites_.read(sprite); });
+    programs_.check_modules();
+    scene_.plain_look = stage_.intern({});
     top["camera"].section([&](Section& section) { stage_.read_camera(section, symbols_); });
 
     const Field each_step = top["each_step"];
@@ -75,6 +90,7 @@ class SceneReader {
   }
 
   SceneData& scene_;
+  Diagnostics& diagnostics_;
   Symbols& symbols_;
   StageReader stage_;
   ProgramReader programs_;
@@ -84,13 +100,17 @@ class SceneReader {
 
 }  // namespace
 
-std::shared_ptr<const SceneData> read_scene(const std::shared_ptr<const SourceFile>& file) {
+std::shared_ptr<const SceneData> read_scene(const std::shared_ptr<const SourceFile>& file,
+                                            const Bridge& bridge) {
   auto scene = std::make_shared<SceneData>();
   scene->files.emplace_back(file->path);
+  scene->bridge = bridge;
+  for (const Bridge::Word& word : bridge.words()) scene->host_words.push_back(word.signature);
   Document document{file};
   const toml::table top = document.parse();
   Field(document, &top, "").section([&](Section& section) { SceneReader(*scene, document).read(section); });
   document.diagnostics.throw_if_any();
+  motion::build_movement(*scene);
   return scene;
 }
 

@@ -5,15 +5,10 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "level_reader.hpp"
+
 namespace sparkjit {
 namespace {
-
-bool is_built_in(std::string_view name) {
-  const std::string folded = fold_case(name);
-  return std::ranges::count(property::standard_names, folded) +
-             std::ranges::count(property::optional_names, folded) >
-         0;
-}
 
 bool has_copies(Section& sprite) { return sprite["count"] || sprite["rows"]; }
 
@@ -33,8 +28,17 @@ std::optional<ListId> read_list(const Field& field, Symbols& symbols) {
   return symbols.list_of(name);
 }
 
+void add_entry(SceneData& scene, SpriteEntry entry, const Field& blame) {
+  if (scene.sprite_count <= scene.max_sprites && (scene.sprite_count += entry.count) > scene.max_sprites &&
+      blame) {
+    blame.fault(fmt::format("this scene starts with more than max_sprites, which is {}", scene.max_sprites));
+  }
+  scene.sprites.push_back(std::move(entry));
+}
+
 void SpriteReader::declare(Section& sprite) {
   const Field field = sprite["name"];
+  bodies_.push_back(read_body(sprite, scene_));
   if (const std::optional<NameId> name = read_new_name(field, symbols_)) {
     if (has_copies(sprite)) {
       symbols_.declare_label(*name);
@@ -43,6 +47,7 @@ void SpriteReader::declare(Section& sprite) {
                   " (letter case does not count)");
     } else {
       symbols_.declare_sprite(*name);
+      scene_.body_of[*name] = bodies_.back();
     }
   }
   sprite["vars"].section([&](Section& vars) {
@@ -52,8 +57,10 @@ void SpriteReader::declare(Section& sprite) {
 }
 
 void SpriteReader::declare_variable(const Field& variable) {
+  // A program that compares a variable with loosely spelt names must know its values.
+  if (variable.is_text()) symbols_.intern(*variable.text());
   const PropertyType type = variable.is_text() ? PropertyType::name : PropertyType::real;
-  if (is_built_in(variable.key())) {
+  if (property::is_built_in(fold_case(variable.key())) || variable.key().starts_with('%')) {
     variable.fault(quote(variable.key()) + " is built in: set it beside 'vars', not inside");
   } else if (symbols_.properties().size() >= limits::variables && !symbols_.find_property(variable.key())) {
     variable.fault(fmt::format("this scene is past the limit of {} properties", limits::variables));
@@ -66,8 +73,8 @@ void SpriteReader::read(Section& sprite) {
   SpriteEntry entry;
   const std::optional<NameId> name = read_new_name(sprite["name"], symbols_);
   if (!has_copies(sprite)) entry.name = name.value_or(0);
-  entry.program = programs_.read_sprite_program(sprite);
-  const Numbers numbers = scene_.programs.numbers(entry.program);
+  entry.program = programs_.read_sprite_program(sprite, bodies_[sprites_read_++]);
+  const Numbers numbers = ProgramReader::has_assembly(sprite) ? Numbers::integers : Numbers::floats;
   entry.shared.look = stage_.read_look(sprite);
 
   for (const Field& item : sprite["lists"].items()) {
@@ -76,18 +83,29 @@ void SpriteReader::read(Section& sprite) {
   std::ranges::sort(entry.lists);
   entry.lists.erase(std::unique(entry.lists.begin(), entry.lists.end()), entry.lists.end());
 
-  // Only collisions read a box, but a scene that gives one is still checked.
-  const Field box = sprite["box"];
-  const std::vector<Field> sides = box.items();
-  if (box.is_array() && sides.size() != 2 && sides.size() != 4)
-    box.expected("[width, height] or [x, y, width, height]");
-  for (const Field& side : sides) side.number(-FLT_MAX, FLT_MAX);
-
+  read_box(sprite["box"], entry.shared.settings);
+  sprite["points"];
+  sprite["actuators"];
   sprite["vars"].section([&](Section& vars) { read_settings(vars, numbers, entry.shared.settings); });
   sprite["spread"].section([&](Section& spread) { read_settings(spread, numbers, entry.spread, true); });
   read_copies(sprite, entry, numbers);
   read_settings(sprite, numbers, entry.shared.settings);
-  scene_.sprites.push_back(std::move(entry));
+  const Field count = sprite["count"];
+  add_entry(scene_, std::move(entry), count ? count : sprite.whole());
+}
+
+void SpriteReader::read_box(const Field& box, std::vector<Setting>& settings) {
+  const std::vector<Field> sides = box.items();
+  if (sides.size() != 2 && sides.size() != 4) {
+    if (box.is_array()) box.expected("[width, height] or [x, y, width, height]");
+    return;
+  }
+  const PropertyId first = symbols_.use_box();
+  PropertyId id = first + 4 - sides.size();
+  for (const Field& side : sides) {
+    settings.push_back({id, bits_of(side.real(id < first + 2 ? -FLT_MAX : 0).value_or(0))});
+    ++id;
+  }
 }
 
 void SpriteReader::read_copies(Section& sprite, SpriteEntry& entry, Numbers numbers) {
@@ -96,16 +114,12 @@ void SpriteReader::read_copies(Section& sprite, SpriteEntry& entry, Numbers numb
   for (const Field& item : rows.items()) {
     item.section([&](Section& section) {
       Row& row = entry.rows.emplace_back(Row{stage_.read_row_look(section, entry.shared.look)});
+      read_box(section["box"], row.settings);
       read_settings(section, numbers, row.settings);
     });
   }
-  const std::uint64_t copies = rows ? entry.rows.size() : count.integer(0, INT64_MAX).value_or(1);
-  if (total_ <= scene_.max_sprites && (total_ += copies) > scene_.max_sprites) {
-    const std::string message =
-        fmt::format("this scene starts with more than max_sprites, which is {}", scene_.max_sprites);
-    count ? count.fault(message) : sprite.fault(message);
-  }
-  entry.count = copies;
+  entry.count =
+      rows ? entry.rows.size() : std::min<std::int64_t>(count.integer(0, INT64_MAX).value_or(1), UINT32_MAX);
 }
 
 void SpriteReader::read_settings(Section& section, Numbers numbers, std::vector<Setting>& settings,
@@ -128,7 +142,9 @@ std::optional<Word> SpriteReader::read_value(const Field& field, PropertyId id, 
     const std::optional<std::string> name = field.text();
     return name ? std::optional(symbols_.intern(*name)) : std::nullopt;
   }
-  const std::optional<double> number = field.number(-FLT_MAX, FLT_MAX);
+  // Forces are divided by these.
+  const double least = (target.name == "mass" || target.name == "inertia") ? FLT_MIN : -FLT_MAX;
+  const std::optional<double> number = field.number(least, FLT_MAX);
   if (!number) return std::nullopt;
   if (target.is_float(numbers)) return bits_of(flush_denormal(static_cast<float>(*number)));
   if (target.type == PropertyType::by_program && std::floor(*number) != *number) {

@@ -16,6 +16,7 @@ class SpriteReader {
 
  private:
   void declare_variable(const Field& variable);
+  void read_box(const Field& box, std::vector<Setting>& settings);
   void read_copies(Section& sprite, SpriteEntry& entry, Numbers numbers);
   void read_settings(Section& section, Numbers numbers, std::vector<Setting>& settings,
                      bool is_spread = false);
@@ -25,9 +26,12 @@ class SpriteReader {
   Symbols& symbols_;
   StageReader& stage_;
   ProgramReader& programs_;
-  std::uint64_t total_ = 0;
+  std::vector<std::uint32_t> bodies_;  // For each table, in order.
+  std::size_t sprites_read_ = 0;
 };
 
+/// Reports `blame` if the entry takes the scene past `max_sprites`.
+void add_entry(SceneData& scene, SpriteEntry entry, const Field& blame);
 /// A name that is being given to a list or a sprite.
 std::optional<NameId> read_new_name(const Field& field, Symbols& symbols);
 /// The name of a declared list.

@@ -22,10 +22,10 @@ class StageReader {
   std::uint32_t read_look(Section& sprite);
   /// From one of a sprite's `rows`, which may change its look.
   std::uint32_t read_row_look(Section& row, std::uint32_t look);
+  std::uint32_t intern(const Look& look);
 
  private:
   std::optional<std::uint32_t> read_image(const Field& field);
-  std::uint32_t intern(const Look& look);
 
   Stage& stage_;
   std::vector<std::filesystem::path>& files_;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "limits.hpp"
+#include "scalar.hpp"
 #include "symbols.hpp"
 
 namespace sparkjit {
@@ -76,6 +77,17 @@ std::optional<double> Field::number(double least, double most) const {
                                            : node_->as_floating_point()->get();
   if (value >= least && value <= most) return value;
   return expected(fmt::format("a number from {:g} to {:g}", least, most));
+}
+
+std::optional<float> Field::real(float least) const {
+  const std::optional<double> value = number(least, FLT_MAX);
+  return value ? std::optional(flush_denormal(static_cast<float>(*value))) : std::nullopt;
+}
+
+std::optional<std::array<float, 2>> Field::pair(float least) const {
+  const std::vector<Field> both = items(2);
+  if (both.empty()) return std::nullopt;
+  return std::array{both[0].real(least).value_or(1), both[1].real(least).value_or(1)};
 }
 
 std::optional<std::int64_t> Field::integer(std::int64_t least, std::int64_t most) const {

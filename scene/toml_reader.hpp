@@ -2,6 +2,7 @@
 
 #include <toml++/toml.h>
 
+#include <cfloat>
 #include <functional>
 #include <optional>
 
@@ -30,6 +31,7 @@ class Field {
 
   explicit operator bool() const { return node_ != nullptr; }
   bool is_text() const { return node_ != nullptr && node_->is_string(); }
+  bool is_flag() const { return node_ != nullptr && node_->is_boolean(); }
   bool is_array() const { return node_ != nullptr && node_->is_array(); }
   bool is_table() const { return node_ != nullptr && node_->is_table(); }
   std::string_view key() const { return key_; }
@@ -37,6 +39,8 @@ class Field {
   std::optional<bool> flag() const;
   std::optional<std::string> text() const;
   std::optional<double> number(double least, double most) const;
+  std::optional<float> real(float least = -FLT_MAX) const;
+  std::optional<std::array<float, 2>> pair(float least = -FLT_MAX) const;
   std::optional<std::int64_t> integer(std::int64_t least, std::int64_t most) const;
   /// The index of the word, in any letter case.
   std::optional<std::size_t> choice(const std::vector<std::string_view>& words) const;
@@ -76,7 +80,8 @@ class Section {
   /// Reports an unknown key, suggesting the nearest of those asked for and `also_known`.
   void reject(const Field& entry, std::vector<std::string_view> also_known = {});
 
-  void fault(std::string message) { document_.fault(table_.source(), std::move(message)); }
+  Field whole() const { return {document_, &table_, ""}; }
+  void fault(std::string message) const { whole().fault(std::move(message)); }
 
  private:
   friend class Field;

@@ -49,7 +49,7 @@ TEST_P(Conformance, EveryCaseGivesItsStates) {
     expect_conformance(std::filesystem::path(entry).replace_extension(".toml"), entry, GetParam());
     ++count;
   }
-  EXPECT_GE(count, 14);
+  EXPECT_EQ(count, 21);
 }
 
 TEST(Command, EndsWithASummary) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sparkjit/bridge.hpp"
 #include "sparkjit/error.hpp"
 #include "sparkjit/stage.hpp"
 
@@ -21,10 +22,12 @@ struct Parameter {
 /// A checked scene file. It never changes, is cheap to copy, and can start any number of worlds.
 class Scene {
  public:
-  /// Throws `Error` with the faults found in the file and in the files that it names.
-  static Scene load(const std::filesystem::path& path);
+  /// Throws `Error` with the faults found in the file and in the files that it names. Its programs,
+  /// and those that its worlds load later, may use the words of `bridge`.
+  static Scene load(const std::filesystem::path& path, const Bridge& bridge = {});
   /// The same for text in memory. `path` names it in errors, and other files are found beside it.
-  static Scene parse(std::string text, const std::filesystem::path& path = "scene.toml");
+  static Scene parse(std::string text, const std::filesystem::path& path = "scene.toml",
+                     const Bridge& bridge = {});
 
   const Stage& stage() const;
   /// The numbers under `[params]`, with their starting values.

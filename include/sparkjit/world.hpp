@@ -1,19 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "sparkjit/block.hpp"
 #include "sparkjit/options.hpp"
 #include "sparkjit/scene.hpp"
+#include "sparkjit/script.hpp"
 
 namespace sparkjit {
 
@@ -32,25 +32,36 @@ struct NamedSprite {
   SpriteState state;
 };
 
-/// Nothing, a number, a name or a vector.
-using Payload = std::variant<std::monostate, float, std::string, std::array<float, 3>>;
+/// A sprite that the scene named or the host made. Once it has died, its id is an error to use, and is
+/// never given to another.
+struct SpriteId {
+  std::uint32_t index = 0, generation = 0;
+  auto operator<=>(const SpriteId&) const = default;
+};
 
-/// Something that a program told the host.
-struct Event {
-  std::string name;
-  Payload payload;
-  float xpos = 0, ypos = 0;  ///< Where its sender was.
+/// `World::property` finds the others.
+enum class SpriteProperty : std::uint32_t { xpos, ypos, xvel, yvel, frame, tick };
+
+enum class Language { assembly, motion };
+
+/// One property of spawned sprites: one value for all, or one for each.
+struct SpawnValues {
+  std::string property;
+  std::vector<double> values;
 };
 
 struct Statistics {
   std::uint64_t steps = 0;
   std::uint64_t live = 0;      ///< Every live sprite, prototypes too.
-  std::uint64_t updates = 0;   ///< Runs of programs.
+  std::uint64_t updates = 0;   ///< Runs of programs, in this process.
   std::uint64_t kernels = 0;   ///< Kernels compiled.
   double compile_seconds = 0;  ///< A kernel is compiled inside the step that first needs it.
 };
 
+class Engine;
+
 /// The sprites of a scene as they move. Use a world from one thread at a time; worlds share nothing.
+/// A call that is refused throws `Error` and leaves the world as it was.
 class World {
  public:
   /// Throws `Error` if this processor lacks `options.isa`.
@@ -59,35 +70,120 @@ class World {
   World& operator=(World&& other) noexcept;
   ~World();
 
-  /// Makes one whole step. A fault in a program does not throw: see `errors`.
+  // Running. A fault in a program does not throw: see `errors`.
+
+  /// Level-wide and targeted programs, then the scene's `each_step`.
   void step();
+  /// One pass or one run, outside any step.
+  void run_list(std::size_t list);
+  void run_single(SpriteId sprite);
+  /// Faults met while running: one for each place, with a count.
+  std::vector<Diagnostic> errors() const;
+
+  // Reading
 
   const Scene& scene() const;
   Statistics statistics() const;
-
-  /// Shows the sprites of `Stage::lists[list]` in draw order, with no copy on the JIT back end.
-  /// The arrays last until the world changes; the view and its spans last for the call.
+  /// Shows the sprites of a list in draw order, with no copy on the JIT back end. The arrays last until
+  /// the world changes; the view and its spans last for the call.
   void visit(std::size_t list, const std::function<void(const BlockView&)>& visitor) const;
   /// Copies a list out, in draw order.
   std::vector<SpriteState> sprites(std::size_t list) const;
-  /// The named sprites that live, in the scene's order.
+  /// The named sprites that live, in the order in which they were named.
   std::vector<NamedSprite> named_sprites() const;
   /// Covers every live sprite's properties and lists, in any order.
   std::uint64_t hash() const;
 
-  /// Programs read the value from the next step on. A name that no program reads is ignored.
-  void set_parameter(std::string_view name, const Payload& value);
-  /// Programs get the event in the next step.
-  void deliver(std::string_view name, const Payload& payload = {});
-  /// What programs emitted in the last step.
-  std::vector<Event> events() const;
+  // Lists. The scene's are numbered as in `Stage::lists`, and added ones follow.
 
-  /// Faults met while running: one for each place, with a count.
-  std::vector<Diagnostic> errors() const;
+  std::size_t list(std::string_view name) const;
+  std::size_t list_count() const;
+  std::size_t add_list(std::string_view name);
+  std::uint64_t count(std::size_t list) const;
+  /// Takes every sprite out. Those that have no other list and no id are dropped.
+  void empty_list(std::size_t list);
+
+  // Sprites
+
+  SpriteId sprite(std::string_view name) const;
+  /// At the origin, in no list, with no program.
+  SpriteId create_sprite();
+  /// As the `clone` instruction makes one.
+  SpriteId clone(SpriteId prototype);
+  /// Clones a sprite `count` times into a list, at tick 0.
+  void spawn(SpriteId prototype, std::size_t list, std::uint64_t count,
+             const std::vector<SpawnValues>& values = {});
+  void destroy(SpriteId sprite);
+  bool is_alive(SpriteId sprite) const;
+  /// Lets programs name it. A name is given once, and a sprite may have several.
+  void name_sprite(SpriteId sprite, std::string_view name);
+
+  /// Built in, or one of the scene's `vars` that holds a number.
+  SpriteProperty property(std::string_view name);
+  double get(SpriteId sprite, SpriteProperty property) const;
+  /// Rounds toward zero for a property that holds integers. A change of position is a `move`.
+  void set(SpriteId sprite, SpriteProperty property, double value);
+  /// The move counts as the sprite's own, so it is blurred.
+  void move(SpriteId sprite, double xpos, double ypos);
+  /// Leaves no trail.
+  void place(SpriteId sprite, double xpos, double ypos);
+  /// The count that `frame` is reduced by; 0 for none.
+  void set_frames(SpriteId sprite, std::int32_t frames);
+  /// One text is checked and compiled once, however many sprites load it.
+  void load_program(SpriteId sprite, std::string_view text, Language language);
+  void clear_program(SpriteId sprite);
+  void join(SpriteId sprite, std::size_t list);
+  void leave(SpriteId sprite, std::size_t list);
+  /// The sprites of a list that have ids, in draw order.
+  std::vector<SpriteId> members(std::size_t list) const;
+
+  // Talking with programs
+
+  /// Programs read the value from the next step on.
+  void set_parameter(std::string_view name, const Value& value);
+  /// Programs get the event in the next step.
+  void deliver(std::string_view name, const Value& payload = {});
+  /// What programs emitted in the last step and since.
+  std::vector<Event> events() const;
+  /// The same, and forgets them.
+  std::vector<Event> take_events();
+  Value blackboard(std::string_view name) const;
+
+  // Programs that belong to no sprite. A source is text or JSON.
+
+  /// Shares the source's definitions and starts each of its other forms, in place of any module of that name.
+  std::vector<Script> load_module(const std::string& name, std::string_view source);
+  void remove_module(const std::string& name);
+  std::vector<std::string> modules() const;
+  /// It first runs in the next step.
+  Script run(std::string_view source, const ScriptOptions& options = {});
+  /// Runs a shared `defmotion` with values, which need no quoting.
+  Script call(std::string_view definition, const std::vector<Value>& arguments = {},
+              const Values& keywords = {}, const ScriptOptions& options = {});
+  /// Runs a source now, as far as its first wait. Gives its value, or nothing if it waited.
+  std::optional<Value> evaluate(std::string_view source, const ScriptOptions& options = {});
+  /// Those that have not ended, in the order in which they run.
+  std::vector<Script> scripts() const;
+  /// Continues a `Script::snapshot` from this world or another.
+  Script adopt(std::string_view snapshot, bool is_owner = true);
+
+  /// Carries out a JSON command and gives its result as JSON; docs/commands.md lists them.
+  std::string command(std::string_view json);
+
+  // Saved worlds, which do not depend on the back end
+
+  std::string save() const;
+  /// Replaces the file only once the new one is whole.
+  void save(const std::filesystem::path& path) const;
+  /// `scene` must be the one that the world was made from. `options.seed` is ignored.
+  static World restore(Scene scene, std::string_view saved, const WorldOptions& options = {});
+  static World load(Scene scene, const std::filesystem::path& path, const WorldOptions& options = {});
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  World(Scene scene, std::unique_ptr<Engine> engine);
+
+  Scene scene_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace sparkjit

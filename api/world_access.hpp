@@ -1,0 +1,29 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "engine.hpp"
+
+// The checks that every call of `World` starts with. Each throws `Error`.
+namespace sparkjit {
+
+inline Engine& idle(Engine& engine) {
+  engine.require_idle();
+  return engine;
+}
+
+inline Engine& readable(Engine& engine) {
+  engine.require_readable();
+  return engine;
+}
+
+inline ListId checked_list(Engine& engine, std::size_t list) {
+  const std::size_t lists = readable(engine).scene.stage.lists.size();
+  if (list >= lists) throw Error(fmt::format("there is no list {}: this world has {}", list, lists));
+  return list;
+}
+
+/// For a sprite that is about to be changed.
+inline Handle handle_of(Engine& engine, SpriteId sprite) { return idle(engine).sprites.require(sprite); }
+
+}  // namespace sparkjit

@@ -1,0 +1,97 @@
+#include "snapshot.hpp"
+#include "world_access.hpp"
+
+// How the host talks with programs, and runs those that belong to no sprite.
+namespace sparkjit {
+namespace {
+
+std::vector<Script> handles(const std::vector<Scripts::Pointer>& scripts) {
+  return {scripts.begin(), scripts.end()};
+}
+
+/// Values go in as parameters, so that calls with other values need no other kernel. Names stay in the
+/// tree, since points and events are found at load.
+Json argument_form(const Value& value, Values& parameters) {
+  if (std::holds_alternative<std::string>(value)) return {{"s", value.name()}};
+  const std::string name = fmt::format("argument {}", parameters.size());
+  parameters[name] = value;
+  const Json read = Json::array({"param", {{"s", name}}});
+  if (std::holds_alternative<std::monostate>(value)) return read;
+  return Json::array({std::holds_alternative<float>(value)  ? "+"
+                      : std::holds_alternative<bool>(value) ? "and"
+                                                            : "+v",
+                      read});
+}
+
+}  // namespace
+
+void World::set_parameter(std::string_view name, const Value& value) {
+  idle(*engine_).set_parameter(name, value);
+}
+void World::deliver(std::string_view name, const Value& payload) { idle(*engine_).deliver(name, payload); }
+
+std::vector<Event> World::events() const {
+  const PostOffice& post = readable(*engine_).post;
+  std::vector<Event> events(post.events.size());
+  std::ranges::transform(post.events, events.begin(),
+                         [&](const PostOffice::SentEvent& event) { return post.to_event(event); });
+  return events;
+}
+
+std::vector<Event> World::take_events() {
+  std::vector<Event> taken = events();
+  engine_->post.events.clear();
+  return taken;
+}
+
+Value World::blackboard(std::string_view name) const {
+  const Symbols& symbols = engine_->scene.symbols;
+  const NameId id = symbols.find(name);
+  return id != 0 ? to_value(engine_->board.read(id, name_field::blackboard), symbols) : Value();
+}
+
+std::vector<Script> World::load_module(const std::string& name, std::string_view source) {
+  return handles(idle(*engine_).scripts.load_module(name, source));
+}
+
+void World::remove_module(const std::string& name) { idle(*engine_).scripts.remove_module(name); }
+std::vector<std::string> World::modules() const { return engine_->scripts.modules; }
+std::vector<Script> World::scripts() const { return handles(engine_->scripts.active()); }
+
+Script World::run(std::string_view source, const ScriptOptions& options) {
+  const Scripts::Pointer script = idle(*engine_).scripts.prepare(source, options);
+  engine_->scripts.add(script);
+  return Script(script);
+}
+
+Script World::call(std::string_view definition, const std::vector<Value>& arguments, const Values& keywords,
+                   const ScriptOptions& options) {
+  const motion::Definitions& shared = engine_->scene.shared;
+  if (!shared.contains(fold_case(definition))) {
+    std::vector<std::string_view> known;
+    for (const auto& [word, found] : shared) known.emplace_back(word);
+    throw Error("no module defines " + quote(definition) + suggestion(definition, known));
+  }
+  ScriptOptions with_values = options;
+  Json form = Json::array({definition});
+  for (const Value& value : arguments) form.push_back(argument_form(value, with_values.parameters));
+  for (const auto& [keyword, value] : keywords) {
+    form.push_back(keyword.starts_with(':') ? keyword : ":" + keyword);
+    form.push_back(argument_form(value, with_values.parameters));
+  }
+  return run(print_json(form), with_values);
+}
+
+std::optional<Value> World::evaluate(std::string_view source, const ScriptOptions& options) {
+  return idle(*engine_).evaluate(source, options);
+}
+
+Script World::adopt(std::string_view snapshot, bool is_owner) {
+  idle(*engine_).scripts.check_room(1);
+  const Scripts::Pointer script =
+      read_snapshot(parse_json(snapshot, "the snapshot"), *engine_, is_owner, true);
+  engine_->scripts.add(script);
+  return Script(script);
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,104 @@
+#include <chrono>
+
+#include "command_feed.hpp"
+#include "commands.hpp"
+#include "interrupt.hpp"
+#include "sparkjit/pending_file.hpp"
+#include "state_json.hpp"
+
+namespace sparkjit::cli {
+namespace {
+
+enum class Dump { none, last, every };
+
+struct Arguments {
+  std::string scene, save, load, commands;
+  std::uint64_t steps = 0;
+  Dump dump = Dump::none;
+  bool events = false;
+  WorldOptions world{.trails = Trails::none};
+};
+
+/// Times steps and nothing else. Reading the clock costs as much as a small step, so it runs on until
+/// there is something else to do.
+class StepTimer {
+ public:
+  explicit StepTimer(const World& world) : world_(world) { resume(); }
+
+  void leave_out(const std::function<void()>& other_work) {
+    seconds_ = seconds();
+    other_work();
+    resume();
+  }
+
+  double seconds() const {
+    const double compiling = world_.statistics().compile_seconds - compile_seconds_;
+    return seconds_ + std::max(0.0, std::chrono::duration<double>(Clock::now() - start_).count() - compiling);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void resume() {
+    compile_seconds_ = world_.statistics().compile_seconds;
+    start_ = Clock::now();
+  }
+
+  const World& world_;
+  double seconds_ = 0, compile_seconds_ = 0;
+  Clock::time_point start_;
+};
+
+void run(const Arguments& arguments) {
+  const Scene scene = Scene::load(arguments.scene);
+  if (!arguments.save.empty()) check_writable(arguments.save);
+  WorldOptions options = arguments.world;
+  // A picture of the saved world has its blur.
+  if (!arguments.save.empty()) options.trails = Trails::blurred;
+  World world = arguments.load.empty() ? World(scene, options) : World::load(scene, arguments.load, options);
+  const std::uint64_t steps_before = world.statistics().steps;
+  std::optional<CommandFeed> feed;
+  if (!arguments.commands.empty()) feed.emplace(arguments.commands, steps_before);
+
+  const InterruptGuard guard;
+  StepTimer timer(world);
+  if (feed && steps_before == 0 && arguments.steps == 0) timer.leave_out([&] { feed->run_due(world, 0); });
+  for (std::uint64_t made = 0; made < arguments.steps; ++made) {
+    guard.throw_if_interrupted();
+    const std::uint64_t step = steps_before + made + 1;
+    if (feed) timer.leave_out([&] { feed->run_due(world, step); });
+    world.step();
+    if (arguments.events) timer.leave_out([&] { print_events(world); });
+    if (arguments.dump == Dump::every) timer.leave_out([&] { print_state(world); });
+  }
+  const double step_seconds = timer.seconds();
+  if (!arguments.save.empty()) world.save(arguments.save);
+  if (arguments.dump == Dump::last) print_state(world);
+  print_summary(world, step_seconds);
+
+  std::vector<Diagnostic> faults = feed ? feed->faults() : std::vector<Diagnostic>();
+  std::ranges::move(world.errors(), std::back_inserter(faults));
+  if (!faults.empty()) throw Error(std::move(faults));
+}
+
+}  // namespace
+
+void add_run_command(CLI::App& app) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand("run", "Make steps without drawing, and print the result as JSON");
+  command.add_option("scene", arguments->scene, "Scene file")->required();
+  command.add_option("--steps", arguments->steps, "Steps to make; with --load, further steps")
+      ->required()
+      ->transform(whole_number());
+  add_choice(command, "--dump", arguments->dump, {{"last", Dump::last}, {"every", Dump::every}},
+             "Print every sprite after the last step, or after every step");
+  command.add_flag("--events", arguments->events, "Print the events that programs emit");
+  command.add_option("--commands", arguments->commands,
+                     "File of JSON commands, one a line; - for standard input");
+  command.add_option("--save", arguments->save, "Save the world here after the last step");
+  add_world_options(command, arguments->world);
+  command.add_option("--load", arguments->load, "Go on from a saved world of this scene")->excludes("--seed");
+  command.callback([arguments] { run(*arguments); });
+}
+
+}  // namespace sparkjit::cli

@@ -1,0 +1,243 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "expander.hpp"
+
+// What a program hears and says: events, parameters, triggers and the blackboard.
+namespace sparkjit::motion {
+namespace {
+
+/// A sprite that is run twice in a step gets the step's events once.
+Operand is_first_run_of_step(Expander& expander) {
+  TreeBuilder& tree = expander.tree;
+  return expander.shared_variable("first run of step", [&] {
+    const Operand last = tree.lifelong(Kind::integer),
+                  step = tree.lookup(world_table::clock, integer(clock_field::step), Kind::integer);
+    tree.code().slots[last.value].is_token = true;
+    const Operand is_first = tree.opposite(tree.equal(last, step));
+    tree.assign(last, step);
+    return is_first;
+  });
+}
+
+/// Where the sprite was as its last run began.
+Operand last_position(Expander& expander, PropertyId axis) {
+  const Operand now = expander.start_of_run(axis);
+  return expander.shared_variable(fmt::format("last {}", axis), [&] {
+    const Operand kept = expander.tree.lifelong(Kind::number), last = expander.tree.read(kept);
+    expander.tree.assign(kept, now);
+    return last;
+  });
+}
+
+/// Zone events are not posted: each sprite that listens works out its own crossings.
+void for_each_crossing(Expander& expander, bool entering, const std::function<void(const Term&)>& handle) {
+  TreeBuilder& tree = expander.tree;
+  expander.read_property(property::xpos);
+  const Term before =
+      Term::vector(last_position(expander, property::xpos), last_position(expander, property::ypos));
+  const Term now = Term::vector(expander.start_of_run(property::xpos), expander.start_of_run(property::ypos));
+  for_each_row(expander, world_table::zones, [&](const Term& zone) {
+    const Term crossed =
+        expander.call_prelude("%entered", {zone, entering ? before : now, entering ? now : before});
+    tree.when(crossed.parts[0], [&] {
+      handle(expander.as_any(Term::of(tree.lookup(world_table::zones, zone.parts[1], Kind::name))));
+    });
+  });
+}
+
+void for_each_event(Expander& expander, const Datum& event, const Scope& scope,
+                    const std::function<void(const Term&)>& handle) {
+  TreeBuilder& tree = expander.tree;
+  const NameId id = expander.expand_fixed_name(event, scope);
+  const std::string word = fold_case(expander.symbols().spelling(id));
+  if (word == "zone:enter" || word == "zone:exit")
+    return for_each_crossing(expander, word == "zone:enter", handle);
+  expander.catalog.heard_events.insert(id);
+  tree.when(is_first_run_of_step(expander), [&] {
+    const Operand first = expander.name_row(name(id), name_field::first_payload, Kind::integer);
+    tree.each(expander.name_row(name(id), name_field::events, Kind::integer), [&](Operand index) {
+      handle(expander.lookup_any(world_table::payloads,
+                                 tree.multiply(tree.add(first, index), integer(any_part::count))));
+    });
+  });
+}
+
+Scope with_event(Expander& expander, const Scope& outer, const Term& payload) {
+  Scope scope = expander.open_frame(outer);
+  expander.bind(scope, "event", payload);
+  return scope;
+}
+
+/// A filter is a condition on `event`, a function of the payload, or a value that it must equal.
+Operand passes_filter(const Use& use, const Term& payload) {
+  Expander& expander = use.expander;
+  if (use.arguments.size() < 2) return flag(true);
+  const Expander::Nested nested(expander);
+  expander.context.cannot_wait = "in a filter";
+  const Datum& datum = use.arguments[1];
+  const Scope scope = with_event(expander, use.scope, payload);
+  const Term filter = expander.expand(datum, scope);
+  if (filter.type == Type::function) return expander.as_condition(expander.apply(*filter.closure, {payload}));
+  return filter.type == Type::flag ? filter.parts[0] : expander.equal(payload, filter);
+}
+
+Term expand_wait_event(const Use& use) {
+  Expander& expander = use.expander;
+  TreeBuilder& tree = use.tree;
+  expander.check_may_wait();
+  const auto not_yet = [&] {
+    const Operand waiting = tree.variable(flag(true));
+    for_each_event(expander, use.arguments[0], use.scope, [&](const Term& payload) {
+      tree.when(waiting, [&] {
+        tree.when(passes_filter(use, payload), [&] {
+          tree.assign(waiting, flag(false));
+          for (const Term& variable : expander.context.events) expander.assign(variable, payload);
+        });
+      });
+    });
+    return waiting;
+  };
+  tree.sustain(true, not_yet, always, [] {});
+  return expander.read_variable(expander.context.events.back());
+}
+
+void expand_handler(Expander& expander, const Datum& form, const Scope& scope) {
+  const Expander::Nested nested(expander);
+  expander.context.form = &form;
+  expander.context.cannot_wait = "in a handler";
+  if (form.items.size() < 2) {
+    expander.fault("a handler is (on name body...)");
+    return;
+  }
+  for_each_event(expander, form.items[1], scope, [&](const Term& payload) {
+    expander.expand_body(Forms(form.items).subspan(2), with_event(expander, scope, payload));
+  });
+}
+
+/// Here nothing follows the handler in its form, so it is only checked.
+Term expand_lone_handler(const Use& use) {
+  with_handlers(use.expander, {&use.form, 1}, use.scope, [] {});
+  return {};
+}
+
+template <Channel channel>
+Term expand_post(const Use& use) {
+  const Operand id = use.name_at(0);
+  post(use.expander, channel, id, use.arguments.size() > 1 ? use[1] : Term{});
+  return {};
+}
+
+Term read_named(Expander& expander, Operand id, std::uint32_t field) {
+  TreeBuilder& tree = expander.tree;
+  return expander.lookup_any(
+      world_table::by_name,
+      tree.add(tree.compute(Op::multiply, Kind::integer, {id, integer(name_field::count)}), integer(field)));
+}
+
+Term read_trigger(Expander& expander, Operand id) {
+  return Term::of(expander.tree.less(integer(0), expander.name_row(id, name_field::trigger, Kind::integer)));
+}
+
+Term compare_parameter(Expander& expander, const Term& parameter, const Datum* op, const Term& value) {
+  constexpr std::array<std::string_view, 7> ops{"==", "=", "!=", "<", "<=", ">", ">="};
+  const std::size_t index = op == nullptr ? 0 : std::ranges::find(ops, op->text) - ops.begin();
+  if (index == ops.size()) return expander.fault(op, fmt::format("\"op\" is one of {}", fmt::join(ops, " ")));
+  if (index < 3) {
+    // A parameter that was never set is 0 or false, as it is everywhere else.
+    const bool is_plain = value.type == Type::flag || value.type == Type::number;
+    const Operand same =
+        expander.equal(is_plain ? expander.as_type(parameter, value.type) : parameter, value);
+    return Term::of(index < 2 ? same : expander.tree.opposite(same));
+  }
+  std::vector sides{expander.as_number(parameter), expander.as_number(value)};
+  if (index > 4) std::swap(sides[0], sides[1]);
+  return Term::of(expander.tree.compute(index % 2 == 0 ? Op::less_equal : Op::less, Kind::flag, sides));
+}
+
+constexpr std::array forms{
+    BuiltIn{"wait-event", 1, 2, expand_wait_event},
+    BuiltIn{"on", 1, many, expand_lone_handler},
+    BuiltIn{"event", 0, 0,
+            [](const Use& use) { return use.expander.read_variable(use.expander.context.events.back()); }},
+    BuiltIn{"emit", 1, 2, expand_post<Channel::event>},
+    BuiltIn{"bb-set!", 2, 2, expand_post<Channel::blackboard>},
+    BuiltIn{"bb", 1, 1,
+            [](const Use& use) { return read_named(use.expander, use.name_at(0), name_field::blackboard); }},
+    BuiltIn{"param", 1, 1,
+            [](const Use& use) { return read_named(use.expander, use.name_at(0), name_field::parameter); }},
+    BuiltIn{"trigger", 1, 1, [](const Use& use) { return read_trigger(use.expander, use.name_at(0)); }},
+};
+
+}  // namespace
+
+void post(Expander& expander, Channel channel, Operand id, const Term& payload) {
+  std::vector<Operand> fields = expander.as_any(payload).parts;
+  fields.insert(fields.begin(), id);
+  for (const Operand& axis :
+       channel == Channel::event ? expander.position() : std::array{number(0), number(0)})
+    fields.push_back(axis);
+  expander.send({channel}, std::move(fields));
+}
+
+void with_handlers(Expander& expander, Forms body_forms, const Scope& scope,
+                   const TreeBuilder::Emitter& body) {
+  const auto is_handler = [&](const Datum& form) { return expander.is_built_in(form, "on", scope); };
+  if (std::ranges::none_of(body_forms, is_handler)) return body();
+  expander.check_may_wait();
+  const auto handle_events = [&] {
+    for (const Datum& form : body_forms) {
+      if (is_handler(form)) expand_handler(expander, form, scope);
+    }
+    return always();
+  };
+  expander.tree.sustain(false, handle_events, always, body);
+}
+
+void with_own_handlers(const Use& use, std::size_t first,
+                       const std::function<void(const TreeBuilder::Emitter&)>& expand_form) {
+  const Forms body = use.arguments.subspan(first);
+  with_handlers(use.expander, body, use.scope, [&] {
+    expand_form([&] {
+      for (const Datum& form : body) {
+        if (!use.expander.is_built_in(form, "on", use.scope)) use.expander.expand_statement(form, use.scope);
+      }
+    });
+  });
+}
+
+Term expand_object(Expander& expander, const Datum& object, const Scope& scope) {
+  const std::vector<std::string_view> keys{"param", "op", "value", "trigger", "stateTime", "finished"};
+  std::array<const Datum*, 6> values{};
+  for (std::size_t n = 0; n < object.items.size(); n += 2) {
+    const Datum& key = object.items[n];
+    const std::size_t index = std::ranges::find(keys, fold_case(key.text), fold_case) - keys.begin();
+    if (index == keys.size())
+      return expander.fault(&key, "a condition has no key " + quote(key.text) + suggestion(key.text, keys));
+    values[index] = &object.items[n + 1];
+  }
+  const auto [parameter, op, value, trigger, state_time, finished] = values;
+  const Context& context = expander.context;
+  if (parameter != nullptr && trigger == nullptr && state_time == nullptr && finished == nullptr &&
+      (op == nullptr || value != nullptr)) {
+    Term read = read_named(expander, expander.expand_name(*parameter, scope), name_field::parameter);
+    return value == nullptr ? Term::of(expander.as_condition(read))
+                            : compare_parameter(expander, read, op, expander.expand(*value, scope));
+  }
+  if (object.items.size() != 2 || op != nullptr || value != nullptr) {
+    return expander.fault(
+        R"(a condition has one of "param" (with "op" and "value"), "trigger", "stateTime" and "finished")");
+  }
+  if (trigger != nullptr) return read_trigger(expander, expander.expand_name(*trigger, scope));
+  if (!context.state_finished) return expander.fault("this condition has a meaning only inside 'states'");
+  if (finished != nullptr)
+    return Term::of(expander.tree.equal(expander.tree.read(*context.state_finished),
+                                        expander.expand_condition(*finished, scope)));
+  const Operand wanted = expander.as_number(expander.expand(*state_time, scope));
+  return Term::of(expander.tree.compute(Op::less_equal, Kind::flag, {wanted, context.state_time()}));
+}
+
+std::span<const BuiltIn> event_forms() { return forms; }
+
+}  // namespace sparkjit::motion

@@ -1,0 +1,157 @@
+#include "lower_values.hpp"
+
+#include <algorithm>
+
+#include "maths.hpp"
+
+namespace sparkjit::motion {
+namespace {
+
+using ir::Type;
+using ir::Value;
+
+Type type_of(Kind kind) {
+  return kind == Kind::number ? Type::real : kind == Kind::flag ? Type::mask : Type::integer;
+}
+
+Value from_word(Value word, Kind kind) {
+  return kind == Kind::number ? float_of(word) : kind == Kind::flag ? word != 0U : word;
+}
+
+}  // namespace
+
+SpriteValues::SpriteValues(const Symbols& symbols, Numbers numbers) : properties(symbols.properties()) {
+  for (PropertyId id = 0; id < properties.size(); ++id) {
+    variables.add(
+        builder.load(column::of(id), properties[id].is_float(numbers) ? Type::real : Type::integer));
+  }
+}
+
+void SpriteValues::store_properties() {
+  for (PropertyId id = 0; id < properties.size(); ++id) builder.store(column::of(id), variables[id]);
+}
+
+SlotValues::SlotValues(SpriteValues& sprite, const Code& code, std::uint32_t site_flag)
+    : sprite_(sprite),
+      builder_(sprite.builder),
+      variables_(sprite.variables),
+      code_(code),
+      site_flag_(site_flag) {
+  for (SlotId id = 0; id < code.slots.size(); ++id)
+    first_slot_ = variables_.add(read({code.slots[id].kind})) - id;
+}
+
+void SlotValues::keep_in(const StateLayout& layout, ir::Variables::Id first_local) {
+  layout_ = &layout;
+  first_local_ = first_local;
+}
+
+ir::Variables::Id SlotValues::variable_of(SlotId id) const {
+  return is_kept(id) ? first_local_ + layout_->local_of(code_.slots[id]) : first_slot_ + id;
+}
+
+Value SlotValues::read(const Operand& operand) {
+  if (!operand.is_slot)
+    return builder_.emit({.op = ir::Op::constant, .type = type_of(operand.kind), .index = operand.value});
+  const Value value = variables_[variable_of(operand.value)];
+  return is_kept(operand.value) ? from_word(value, operand.kind) : value;
+}
+
+void SlotValues::begin_from_word(SlotId id, Value word) {
+  variables_.begin_life(variable_of(id), from_word(word, code_.slots[id].kind));
+}
+
+void SlotValues::write(SlotId id, Value lanes, Value value) {
+  variables_.set(variable_of(id), lanes, is_kept(id) ? to_word(value) : value);
+}
+
+void SlotValues::run(const Node& node, Value lanes, Value round) {
+  switch (node.kind) {
+    case NodeKind::define: {
+      const Value value = compute(node, round);
+      return is_kept(node.slot) ? write(node.slot, lanes, value)
+                                : variables_.begin_life(variable_of(node.slot), value);
+    }
+    case NodeKind::assign: return write(node.slot, lanes, read(node.operands[0]));
+    case NodeKind::set_property: return set_property(node.index, lanes, read(node.operands[0]));
+    case NodeKind::spawn: return builder_.push(ir::QueueKind::spawn, node.index + 1, lanes, fields(node));
+    case NodeKind::send:
+      return builder_.push(ir::QueueKind::letter, node.index | site_flag_, lanes, fields(node));
+    default: {
+      const std::vector<Value> arguments = fields(node);
+      SlotId slot = node.slot;
+      for (const Value answer : builder_.call(node.index, lanes, std::span(arguments).subspan(1),
+                                              code_.sites[node.index].answers)) {
+        begin_from_word(slot++, answer);
+      }
+    }
+  }
+}
+
+/// The program, then the operands.
+std::vector<Value> SlotValues::fields(const Node& node) {
+  std::vector values{sprite_.program};
+  for (const Operand& operand : node.operands) values.push_back(to_word(read(operand)));
+  return values;
+}
+
+void SlotValues::set_property(PropertyId id, Value lanes, Value value) {
+  if (id == property::frame) value = wrap(value, builder_.load(column::frames));
+  variables_.set(id, lanes, value.type() == variables_[id].type() ? value : to_int(value));
+}
+
+Value SlotValues::compute(const Node& node, Value round) {
+  if (node.op > Op::truncate) return read_world(node, round);
+  std::vector<Value> operands(node.operands.size());
+  std::ranges::transform(node.operands, operands.begin(),
+                         [&](const Operand& operand) { return read(operand); });
+  const Value a = operands.front(), b = operands.back();
+  switch (node.op) {
+    case Op::add: return a + b;
+    case Op::subtract: return a - b;
+    case Op::multiply: return a * b;
+    case Op::divide: return a / b;
+    case Op::less: return a < b;
+    case Op::less_equal: return a <= b;
+    case Op::equal: return a.type() == Type::mask ? !(a ^ b) : a == b;
+    case Op::both: return a & b;
+    case Op::either: return a | b;
+    case Op::opposite: return !a;
+    case Op::select: return select(a, operands[1], b);
+    case Op::absolute: return float_of(bits_of(a) & 0x7FFFFFFFU);
+    case Op::square_root: return sqrt(a);
+    case Op::floor: return floor(a);
+    case Op::sine: return maths::sine(a);
+    case Op::cosine: return maths::cosine(a);
+    case Op::noise: return maths::noise<Value>(operands);
+    case Op::to_number: return to_float(a);
+    case Op::to_integer: return to_int(a);
+    case Op::truncate: return truncate(a);
+    default: return a;
+  }
+}
+
+Value SlotValues::read_world(const Node& node, Value round) {
+  if (node.op == Op::property) return variables_[node.index];
+  if (node.op == Op::key) return sprite_.key;
+  if (node.op == Op::operand) return builder_.operand(table::operand_names, sprite_.program, node.index);
+  const Value operand = read(node.operands[0]);
+  if (node.op == Op::lookup)
+    return builder_.lookup(table::first_of_world + node.index, operand, type_of(code_.slots[node.slot].kind));
+  if (node.op == Op::random)
+    return random::unit(random::word(sprite_.key, draw_salt(operand, round), node.index));
+  if (node.op == Op::seed) return random::child_key(sprite_.key, draw_salt(operand, round), node.index);
+
+  const Value row = builder_.lookup(table::row_of_name, operand),
+              status = builder_.lookup(table::status, row);
+  if (node.op == Op::alive) return status != 0U;
+  const Value word = builder_.lookup(table::seen(column::of(node.index)), row);
+  switch (sprite_.properties[node.index].type) {
+    case PropertyType::by_program: return select((status & 1U) == 0U, to_float(word), float_of(word));
+    case PropertyType::integer: return to_float(word);
+    case PropertyType::real: return float_of(word);
+    default: return word;
+  }
+}
+
+}  // namespace sparkjit::motion

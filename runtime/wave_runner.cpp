@@ -1,0 +1,120 @@
+#include "wave_runner.hpp"
+
+#include "swaps.hpp"
+
+namespace sparkjit {
+namespace {
+
+/// Lanes times their kernels' cost. Below this, waking threads costs more than they give.
+constexpr std::uint64_t least_work_to_share = 2'500'000;
+constexpr std::uint32_t guessed_cost = 16, cost_of_birth = 64;
+
+}  // namespace
+
+WaveRunner::WaveRunner(Storage& storage, unsigned threads) : storage_(storage), crew_(threads) {
+  for (unsigned n = 0; n < crew_.size(); ++n) workers_.push_back(std::make_unique<Worker>(storage_));
+}
+
+void WaveRunner::take_joiners() {
+  tasks_.swap(joiners_);
+  std::erase_if(tasks_, [](const Block* block) { return block->code == 0; });
+}
+
+void WaveRunner::share(std::uint32_t tasks, bool backwards, bool uses_threads, auto work) {
+  if (uses_threads && tasks > 1 && workers_.size() > 1) {
+    crew_.share(tasks, backwards,
+                [&](unsigned thread, std::uint32_t task) { work(*workers_[thread], task); });
+    for (std::size_t thread = 1; thread < workers_.size(); ++thread) log().take_from(workers_[thread]->log());
+  } else {
+    for (std::uint32_t n = 0; n < tasks; ++n) work(*workers_[0], backwards ? tasks - 1 - n : n);
+  }
+}
+
+void WaveRunner::run(Word salt, bool backwards) {
+  storage_.tables.begin_wave(salt);
+  share(tasks_.size(), backwards, workers_.size() > 1 && is_worth_sharing(),
+        [this](Worker& worker, std::uint32_t task) { worker.run(*tasks_[task], task); });
+}
+
+bool WaveRunner::is_worth_sharing() const {
+  std::uint64_t work = 0;
+  for (const Block* block : tasks_) {
+    // The host's words are called on its own thread.
+    if (storage_.codes[block->code].calls_host) return false;
+    work += std::uint64_t{block->lanes} * (block->kernel != nullptr ? block->kernel->cost : guessed_cost);
+  }
+  return work >= least_work_to_share;
+}
+
+WaveResult WaveRunner::end(std::optional<ListId> running) {
+  WaveLog& log = this->log();
+  WaveResult result{.updates = std::exchange(log.updates, 0)};
+  storage_.live -= std::exchange(log.deaths, 0);
+  joiners_.clear();
+  const std::uint64_t births = storage_.births.load(std::memory_order_relaxed);
+  result.births_refused = storage_.live + births > storage_.scene.max_sprites;
+  if (result.births_refused) {
+    refuse_births();
+  } else if (births > 0) {
+    storage_.live += births;
+    if (!log.spawns.empty()) spawn_children();
+  }
+  storage_.births.store(0, std::memory_order_relaxed);
+  for (const SpawnOrder& order : log.spawns) storage_.blocks.recycle(*order.rows);
+  log.spawns.clear();
+  for (std::vector<Word>* letters : {&log.letters, &log.newborn_letters}) {
+    if (!letters->empty()) move_to_end(storage_.outside.letters, *letters);
+  }
+  if (!log.swaps.empty()) swap_programs(storage_, log);
+  log.swaps.clear();
+  log.swappers.clear();
+
+  Groups& groups = storage_.groups;
+  for (Group* group : log.untidy) groups.mark_untidy(*group);
+  log.untidy.clear();
+  groups.drop_vacated();
+  if (log.arrivals.size() > 1) std::ranges::sort(log.arrivals, {}, &Ordered::order);
+  for (const Arrival& arrival : log.arrivals) admit(*arrival.block, running);
+  log.arrivals.clear();
+  // Joiners have yet to run, so they must not be mixed with sprites that have.
+  if (joiners_.empty()) groups.merge_small_blocks();
+
+  for (const Handle handle : log.ran) storage_.named.publish(handle);
+  log.ran.clear();
+  result.has_joiners = !joiners_.empty();
+  return result;
+}
+
+/// Spawns wait for the end of the wave, so that one emitter's children can use every thread.
+void WaveRunner::spawn_children() {
+  std::ranges::sort(log().spawns, {}, &Ordered::order);
+  litters_.clear();
+  std::uint64_t children = 0;
+  for (const SpawnOrder& order : log().spawns) {
+    divide_into_litters(order, litters_);
+    children += order.children;
+  }
+  const auto first_task = static_cast<std::uint32_t>(tasks_.size());
+  share(litters_.size(), false, children * cost_of_birth >= least_work_to_share,
+        [&](Worker& worker, std::uint32_t task) { worker.give_birth(litters_[task], first_task + task); });
+}
+
+void WaveRunner::refuse_births() {
+  log().newborn_letters.clear();
+  std::erase_if(log().swaps, [](const SwapRequest& request) { return request.by_newborn; });
+  std::erase_if(log().arrivals, [&](const Arrival& arrival) {
+    if (!arrival.block->newborn) return false;
+    storage_.blocks.recycle(*arrival.block);
+    return true;
+  });
+}
+
+void WaveRunner::admit(Block& block, std::optional<ListId> running) {
+  if (block.live_count == 0) return storage_.blocks.recycle(block);
+  if (block.newborn && running && std::ranges::binary_search(*block.lists, *running))
+    joiners_.push_back(&block);
+  // Once a joiner is last in its group, what follows must not be emptied into it.
+  storage_.groups.adopt(block, !joiners_.empty());
+}
+
+}  // namespace sparkjit

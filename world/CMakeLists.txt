@@ -1,0 +1,23 @@
+find_package(nlohmann_json REQUIRED)
+
+sparkjit_layer(world
+  collision_grid.cpp
+  commands.cpp
+  engine.cpp
+  engine_growth.cpp
+  flows.cpp
+  host_sprites.cpp
+  host_words.cpp
+  json_values.cpp
+  noticeboard.cpp
+  obstacles.cpp
+  post_office.cpp
+  saved_sprites.cpp
+  saved_world.cpp
+  script.cpp
+  scripts.cpp
+  snapshot.cpp
+  state_hash.cpp
+  values.cpp
+)
+target_link_libraries(sparkjit_world PUBLIC sparkjit_interpreter nlohmann_json::nlohmann_json)

@@ -1,0 +1,160 @@
+#include "collision_grid.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace sparkjit {
+namespace {
+
+constexpr std::uint64_t most_cells_for_a_box = 1024;
+
+struct Overlap {
+  double enter, exit;
+};
+
+/// When two intervals overlap, of which the first moves.
+Overlap overlap(float low, float high, float move, float other_low, float other_high) {
+  if (move == 0)
+    return low < other_high && high > other_low ? Overlap{-INFINITY, INFINITY} : Overlap{INFINITY, -INFINITY};
+  const double meets = (double{other_low} - high) / move, parts = (double{other_high} - low) / move;
+  return move > 0 ? Overlap{meets, parts} : Overlap{parts, meets};
+}
+
+Obstacle swept_bounds(const Sweep& sweep) {
+  const Obstacle& box = sweep.box;
+  return {box.left + std::min(sweep.move_x, 0.0F), box.top + std::min(sweep.move_y, 0.0F),
+          box.right + std::max(sweep.move_x, 0.0F), box.bottom + std::max(sweep.move_y, 0.0F)};
+}
+
+}  // namespace
+
+std::optional<Hit> find_hit(const Sweep& sweep, const Obstacle& obstacle) {
+  const Overlap x = overlap(sweep.box.left, sweep.box.right, sweep.move_x, obstacle.left, obstacle.right);
+  const Overlap y = overlap(sweep.box.top, sweep.box.bottom, sweep.move_y, obstacle.top, obstacle.bottom);
+  // Written so that a NaN misses.
+  if (!(x.enter < 1 && y.enter < 1 && x.exit > 0 && y.exit > 0 && x.enter < y.exit && y.enter < x.exit))
+    return std::nullopt;
+  const auto against = [](float move) { return move > 0 ? -1.0F : move < 0 ? 1.0F : 0.0F; };
+  // A corner counts as the top or the bottom, so what lands on a seam between tiles meets the floor.
+  return x.enter > y.enter ? Hit{x.enter, against(sweep.move_x), 0} : Hit{y.enter, 0, against(sweep.move_y)};
+}
+
+CollisionGrid::CollisionGrid(std::vector<Obstacle> boxes, std::vector<Word> keys, bool broad_phase)
+    : boxes_(std::move(boxes)), keys_(std::move(keys)) {
+  if (broad_phase && !boxes_.empty()) choose_cells();
+  fill_cells();
+}
+
+/// Cells somewhat smaller than a typical box, over the place where most boxes are.
+void CollisionGrid::choose_cells() {
+  std::vector<float> values(boxes_.size());
+  const auto quantile = [&](auto value_of, std::size_t rank) {
+    std::ranges::transform(boxes_, values.begin(),
+                           [&](const Obstacle& box) { return std::clamp(value_of(box), -1e30F, 1e30F); });
+    std::ranges::nth_element(values, values.begin() + rank);
+    return values[rank];
+  };
+  const std::size_t count = boxes_.size(), strays = count / 64;
+  const double most_cells = 4.0 * count + 16384;
+  const auto fit = [&](float Obstacle::* low, float Obstacle::* high) {
+    const float start = quantile([&](const Obstacle& box) { return box.*low; }, strays);
+    const float end = quantile([&](const Obstacle& box) { return box.*high; }, count - 1 - strays);
+    const float size = quantile([&](const Obstacle& box) { return box.*high - box.*low; }, count / 2);
+    return std::array<double, 3>{start, end - start,
+                                 std::clamp<double>(2.0 * (end - start) / size, 1, most_cells)};
+  };
+  const std::array x = fit(&Obstacle::left, &Obstacle::right), y = fit(&Obstacle::top, &Obstacle::bottom);
+  const double shrink = std::min(1.0, std::sqrt(most_cells / (x[2] * y[2])));
+  for (const auto& [axis, fitted] : {std::pair(&x_, x), std::pair(&y_, y)}) {
+    const double cells = std::ceil(fitted[2] * shrink), size = fitted[1] / cells;
+    // With a cell to spare on each side, what is outside the boxes' bounds finds nothing.
+    if (size > 1e-20)
+      *axis = {static_cast<float>(fitted[0] - size), static_cast<float>(1 / size),
+               static_cast<std::int32_t>(cells) + 3};
+  }
+}
+
+void CollisionGrid::fill_cells() {
+  const std::size_t columns = x_.cells, rows = y_.cells;
+  const auto for_each_cell = [&](const Cells& cells, auto visit) {
+    for (std::int32_t y = cells.top; y <= cells.bottom; ++y) {
+      for (std::int32_t x = cells.left; x <= cells.right; ++x) visit(y * columns + x);
+    }
+  };
+  cell_starts_.assign(columns * rows + 1, 0);
+  std::vector<std::uint32_t> small_boxes;
+  for (std::uint32_t box = 0; box < boxes_.size(); ++box) {
+    const Cells cells = cells_of(boxes_[box]);
+    (cells.count() > most_cells_for_a_box ? large_boxes_ : small_boxes).push_back(box);
+    if (cells.count() <= most_cells_for_a_box)
+      for_each_cell(cells, [&](std::size_t cell) { ++cell_starts_[cell]; });
+  }
+  occupied_before_.assign((columns + 1) * (rows + 1), 0);
+  for (std::size_t y = 0; y < rows; ++y) {
+    std::uint32_t in_row = 0;
+    for (std::size_t x = 0; x < columns; ++x) {
+      in_row += cell_starts_[y * columns + x] > 0 || !large_boxes_.empty() ? 1 : 0;
+      occupied_before_[(y + 1) * (columns + 1) + x + 1] =
+          occupied_before_[y * (columns + 1) + x + 1] + in_row;
+    }
+  }
+  std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
+  cell_boxes_.resize(cell_starts_.back());
+  for (const std::uint32_t box : small_boxes) {
+    for_each_cell(cells_of(boxes_[box]), [&](std::size_t cell) { cell_boxes_[--cell_starts_[cell]] = box; });
+  }
+}
+
+std::uint32_t CollisionGrid::near_lanes(std::uint32_t bits, const CallRow* rows) const {
+  namespace field = collision_field;
+  const std::uint32_t lanes = std::bit_width(bits) <= 8 ? 8 : widest_vector, stride = x_.cells + 1;
+  // The compiler makes vectors of the first loop, and the second has no branch to mispredict.
+  std::array<std::array<std::int32_t, widest_vector>, 4> edges;
+  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+    const auto at = [&](std::size_t row) { return float_of(rows[row][lane]); };
+    const Cells cells = cells_of(swept_bounds(
+        {{at(field::x), at(field::y), at(field::x) + at(field::width), at(field::y) + at(field::height)},
+         at(field::move_x),
+         at(field::move_y)}));
+    edges[0][lane] = cells.left;
+    edges[1][lane] = cells.right + 1;
+    edges[2][lane] = cells.top * stride;
+    edges[3][lane] = (cells.bottom + 1) * stride;
+  }
+  std::uint32_t near = 0;
+  for (std::uint32_t lane = lanes; lane-- > 0;) {
+    const std::uint32_t *const top = &occupied_before_[edges[2][lane]], *const bottom =
+                                                                            &occupied_before_[edges[3][lane]];
+    const std::int32_t left = edges[0][lane], right = edges[1][lane];
+    near = 2 * near + (bottom[right] - bottom[left] != top[right] - top[left] ? 1 : 0);
+  }
+  return near & bits;
+}
+
+std::optional<Hit> CollisionGrid::find(const Sweep& sweep, bool needs_earliest) const {
+  const Obstacle bounds = swept_bounds(sweep);
+  std::optional<Hit> earliest;
+  // Returns whether the search is over.
+  const auto test = [&](std::uint32_t index) {
+    const Obstacle& box = boxes_[index];
+    if ((box.left > bounds.right) | (box.right < bounds.left) | (box.top > bounds.bottom) |
+        (box.bottom < bounds.top))
+      return false;
+    // Keys of clones may repeat, but not also in the very same place.
+    if (!keys_.empty() && keys_[index] == sweep.key && box.left == sweep.box.left && box.top == sweep.box.top)
+      return false;
+    const std::optional<Hit> hit = find_hit(sweep, box);
+    if (hit && (!earliest || *hit < *earliest)) earliest = hit;
+    return hit && !needs_earliest;
+  };
+  if (std::ranges::any_of(large_boxes_, test)) return earliest;
+  const Cells cells = cells_of(bounds);
+  for (std::int32_t y = cells.top; y <= cells.bottom && cells.left <= cells.right; ++y) {
+    const std::uint32_t* const row = &cell_starts_[y * x_.cells];
+    if (std::any_of(cell_boxes_.data() + row[cells.left], cell_boxes_.data() + row[cells.right + 1], test))
+      break;
+  }
+  return earliest;
+}
+
+}  // namespace sparkjit

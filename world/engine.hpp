@@ -1,0 +1,121 @@
+#pragma once
+
+#include "attempt.hpp"
+#include "flows.hpp"
+#include "host_sprites.hpp"
+#include "host_words.hpp"
+#include "obstacles.hpp"
+#include "populate.hpp"
+#include "post_office.hpp"
+#include "scripts.hpp"
+
+namespace sparkjit {
+
+/// Makes the back end for a scene, which the world makes again if the scene's sprites gain a property.
+using BackendMaker = std::function<std::unique_ptr<Backend>(const SceneData&, Outside&)>;
+
+/// A world: its own copy of the scene, a back end, and all that lies around the sprites. What is here is
+/// the same for every back end, so it is written once.
+class Engine final : public Outside {
+ public:
+  /// Empty until it is started or restored.
+  Engine(SceneData loaded, BackendMaker make_backend, const WorldOptions& options);
+  void start(std::uint64_t seed);
+
+  void step();
+  /// Outside a step.
+  void run_pass(Handle single, ListId list);
+  std::optional<Value> evaluate(std::string_view source, const ScriptOptions& options);
+  /// These throw `Error` for a call from inside a step, which only the host's words can make. The first
+  /// also does while the host is `Reading`.
+  void require_idle() const {
+    require_readable();
+    if (readers_ > 0) throw Error("the world cannot change while one of its lists is being visited");
+  }
+  void require_readable() const {
+    if (is_busy_) throw Error("a word of the host cannot read or change the world while it steps");
+    if (is_broken_) throw Error("this world ran out of memory in a step, and cannot be used any more");
+  }
+
+  /// While the host looks at blocks.
+  class Reading {
+   public:
+    explicit Reading(Engine& engine) : readers_(++engine.readers_) {}
+    ~Reading() { --readers_; }
+
+   private:
+    int& readers_;
+  };
+
+  /// Checks a source with `check_snippet`, and throws `Error` with any faults.
+  void check(std::string_view text, const std::string& name,
+             const std::function<void(const Snippet&, Diagnostics&)>& check_snippet);
+  /// If `change` throws, the scene is put back as it was.
+  void atomically(const std::function<void()>& change);
+  /// After the scene has gained programs, names, lists or properties.
+  void catch_up();
+  /// After the back end has been given its sprites.
+  void watch_again();
+  /// Checks a text the first time that it is given, and again once the shared definitions have changed.
+  ProgramId sprite_program(std::string_view text, Language language, std::uint32_t body);
+
+  void forget_program_texts() { programs_by_text_.clear(); }
+
+  ListId find_list(std::string_view name) const;
+  ListId add_list(std::string_view name);
+  void set_parameter(std::string_view name, const Value& value);
+  void deliver(std::string_view name, const Value& payload);
+  /// As it is during the step after `steps_before` others.
+  void set_clock(std::uint64_t steps_before);
+  std::string too_many_events(NameId name) const;
+  void report(const Place& place, const std::string& message) { ++faults_[{place, message}]; }
+  std::vector<Diagnostic> errors() const;
+  CompileCosts compile_costs() const;
+
+  // For scripts and the host's words.
+  void run_detached(Detached& detached);
+  void deliver_letters() {
+    if (!letters.empty()) post.sort_letters();
+  }
+  const Call* running_pass() const { return running_pass_; }
+  void answer(CodeId code, std::uint32_t site, std::uint32_t bits, CallRow* rows) override;
+
+  SceneData scene;
+  std::unique_ptr<Backend> backend;
+  bool keeps_trails;
+  KeySource keys;
+  std::uint64_t steps = 0, passes = 0, updates = 0;
+  /// Added to the versions of blocks, so that those of a new back end differ from the old one's.
+  std::uint64_t version_offset = 0;
+  Noticeboard board{scene, *this};
+  Flows flows{scene.flows, *this};
+  PostOffice post{*this};
+  HostSprites sprites{*this};
+  Scripts scripts{*this};
+
+ private:
+  class Busy;
+
+  void run_waves(Handle single, ListId list, const Place& place);
+  void before_wave();
+  void after_wave(const WaveResult& wave, const Place& place);
+  void run_commands();
+  void replace_backend();
+  void watch(NameId name);
+
+  BackendMaker make_backend_;
+  Obstacles obstacles_;
+  HostWords host_words_{*this};
+  std::map<std::pair<Place, std::string>, std::uint64_t> faults_;
+  const Call* running_pass_ = nullptr;
+  bool is_busy_ = false, is_broken_ = false;
+  int readers_ = 0, open_changes_ = 0;
+  std::map<std::tuple<Language, std::uint32_t, std::string>, ProgramId, std::less<>> programs_by_text_;
+
+  // What the back end knows of so far.
+  std::size_t known_properties_ = 0, known_programs_ = 0, known_sprite_names_ = 0;
+  std::vector<bool> watched_;  // By name.
+  CompileCosts earlier_costs_;
+};
+
+}  // namespace sparkjit

@@ -1,0 +1,180 @@
+#include "host_words.hpp"
+
+#include <fmt/format.h>
+
+#include "engine.hpp"
+#include "interpreter.hpp"
+
+namespace sparkjit {
+
+/// The asking lanes of a vector, packed together.
+class HostWords::Batch final : public HostBatch {
+ public:
+  Batch(Engine& engine, const motion::Code& code, const motion::Site& site, std::uint32_t bits, CallRow* rows)
+      : engine_(engine), code_(code), site_(site), rows_(rows), answers_(rows + site.fields.size()) {
+    for (; bits != 0; bits &= bits - 1) lanes_[size_++] = std::countr_zero(bits);
+    for (CallRow& row : std::span(rows, site.fields.size())) {
+      for (std::size_t call = 0; call < size_; ++call) row[call] = row[lanes_[call]];
+    }
+    std::fill_n(answers_, host_answer::count, CallRow{});
+  }
+
+  std::size_t size() const override { return size_; }
+  std::size_t argument_count() const override { return site_.routines.size(); }
+  std::array<float, 2> position(std::size_t call) const override {
+    return {number(host_field::xpos, call), number(host_field::ypos, call)};
+  }
+  float weight(std::size_t call) const override { return number(host_field::weight, call); }
+
+  std::span<const float> numbers(std::size_t argument) const override {
+    numbers_.resize(argument_count());
+    for (std::size_t call = 0; call < size_; ++call)
+      numbers_.at(argument)[call] = number(first_row(argument, false) + any_part::x, call);
+    return {numbers_[argument].data(), size_};
+  }
+
+  Value value(std::size_t call, std::size_t argument) const override {
+    Any any{};
+    for (std::size_t part = 0; part < any.size(); ++part)
+      any[part] = rows_[first_row(argument, false) + part].at(call);
+    return to_value(any, engine_.scene.symbols);
+  }
+
+  Value apply(std::size_t call, std::size_t argument, std::span<const Value> values) const override {
+    const std::size_t first = first_row(argument, true);
+    const motion::Routine& routine = code_.routines[*site_.routines[argument]];
+    if (values.size() * any_part::count != routine.parameters) {
+      throw Error(fmt::format("its function takes {} argument(s), not {}",
+                              routine.parameters / any_part::count, values.size()));
+    }
+    std::vector<Word> inputs;
+    for (const Value& value : values)
+      std::ranges::copy(to_any(value, engine_.scene.symbols), std::back_inserter(inputs));
+    while (inputs.size() < routine.inputs.size())
+      inputs.push_back(rows_[first + inputs.size() - routine.parameters].at(call));
+    const Word key = motion::spawned_key(rows_[host_field::seed].at(call), applications_[call]++);
+    Any result{};
+    std::ranges::copy(apply_routine(engine_.scene, engine_, code_, *site_.routines[argument], inputs, key),
+                      result.begin());
+    return to_value(result, engine_.scene.symbols);
+  }
+
+  void set_result(std::size_t call, const Value& result) override {
+    const Any any = to_any(result, engine_.scene.symbols);
+    for (std::size_t part = 0; part < any.size(); ++part) answer(host_answer::value + part, call) = any[part];
+  }
+
+  void fail(std::size_t call, const std::string& reason) override {
+    answer(host_answer::failed, call) = 1;
+    set_result(call, reason);
+  }
+
+  Word token(std::size_t call) const { return rows_[host_field::token][call]; }
+  Word& answer(std::size_t row, std::size_t call) { return answers_[row][lanes_.at(call)]; }
+
+ private:
+  float number(std::size_t row, std::size_t call) const { return float_of(canonical(rows_[row].at(call))); }
+
+  std::size_t first_row(std::size_t argument, bool is_function) const {
+    if (argument >= argument_count() || site_.routines[argument].has_value() != is_function) {
+      throw Error(fmt::format("argument {} is not {}", argument, is_function ? "a function" : "a value"));
+    }
+    std::size_t row = host_field::first_argument;
+    for (const std::optional<std::uint32_t>& routine : std::span(site_.routines).first(argument)) {
+      row += routine ? code_.routines[*routine].inputs.size() - code_.routines[*routine].parameters
+                     : std::size_t{any_part::count};
+    }
+    return row;
+  }
+
+  Engine& engine_;
+  const motion::Code& code_;
+  const motion::Site& site_;
+  CallRow *rows_, *answers_;
+  std::size_t size_ = 0;
+  std::array<std::uint8_t, widest_vector> lanes_{};
+  mutable CallRow applications_{};
+  mutable std::vector<std::array<float, widest_vector>> numbers_;
+};
+
+HostWords::~HostWords() {
+  for (auto& [token, stay] : stays_) {
+    if (stay.activity.stop) attempt(stay.activity.stop);
+  }
+}
+
+void HostWords::answer(const motion::Code& code, const motion::Site& site, std::uint32_t bits,
+                       CallRow* rows) {
+  Batch batch(engine_, code, site, bits, rows);
+  const Bridge::Word& word = engine_.scene.bridge.words()[site.detail];
+  if (word.call) {
+    const std::optional<std::string> reason = attempt([&] { word.call(batch); });
+    for (std::size_t call = 0; reason && call < batch.size(); ++call) batch.fail(call, *reason);
+    return;
+  }
+  for (std::size_t call = 0; call < batch.size(); ++call) {
+    const auto ask = [&] {
+      site.channel == motion::Channel::host_poll ? poll(batch, call)
+                                                 : start_or_step(batch, call, site.detail);
+    };
+    if (const std::optional<std::string> reason = attempt(ask)) batch.fail(call, *reason);
+  }
+}
+
+void HostWords::start_or_step(Batch& batch, std::size_t call, std::uint32_t word) {
+  const Bridge::Word& definition = engine_.scene.bridge.words()[word];
+  auto stay = stays_.find(batch.token(call));
+  // A hold that was paused or restored has no stay any more, and starts again.
+  if (stay == stays_.end()) {
+    while (++last_token_ == 0 || stays_.contains(last_token_)) continue;
+    stay = stays_.emplace(last_token_, Stay{definition.start({batch, call}), word}).first;
+  }
+  batch.answer(host_answer::token, call) = stay->first;
+  touch(stay->second);
+  const Activity& activity = stay->second.activity;
+  if (definition.signature.kind == WordKind::hold && activity.step) activity.step({batch, call});
+}
+
+void HostWords::poll(Batch& batch, std::size_t call) {
+  // A program that was restored in the middle of a call goes on after it.
+  const auto stay = stays_.find(batch.token(call));
+  if (stay == stays_.end()) return;
+  const std::optional<Value> result = stay->second.activity.poll ? stay->second.activity.poll() : Value();
+  if (result) {
+    batch.set_result(call, *result);
+    stays_.erase(stay);
+  } else {
+    batch.answer(host_answer::busy, call) = 1;
+    touch(stay->second);
+  }
+}
+
+void HostWords::touch(Stay& stay) const {
+  stay.was_called = true;
+  stay.pass = engine_.running_pass();
+  stay.script = engine_.scripts.running_id();
+}
+
+void HostWords::end_step() {
+  for (auto entry = stays_.begin(); entry != stays_.end();) {
+    Stay& stay = entry->second;
+    const bool waits_paused = engine_.scene.host_words[stay.word].kind == WordKind::lasting &&
+                              engine_.scripts.is_paused(stay.script);
+    if (std::exchange(stay.was_called, false) || waits_paused ||
+        (stay.pass != nullptr && !stay.pass->is_due(engine_.steps))) {
+      ++entry;
+    } else {
+      stop(stay);
+      entry = stays_.erase(entry);
+    }
+  }
+}
+
+void HostWords::stop(Stay& stay) {
+  const std::optional<std::string> reason = stay.activity.stop ? attempt(stay.activity.stop) : std::nullopt;
+  if (reason)
+    engine_.report(
+        {}, fmt::format("stopping {} failed: {}", quote(engine_.scene.host_words[stay.word].name), *reason));
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "backend.hpp"
+
+namespace sparkjit {
+
+class Engine;
+
+/// Carries programs' calls to the host's words, and keeps track of the holds and lasting calls in progress.
+class HostWords {
+ public:
+  explicit HostWords(Engine& engine) : engine_(engine) {}
+  ~HostWords();
+
+  void answer(const motion::Code& code, const motion::Site& site, std::uint32_t bits, CallRow* rows);
+  /// Stops what its program has left: what was not called in this step, though its caller ran.
+  void end_step();
+
+ private:
+  struct Stay {
+    Activity activity;
+    std::uint32_t word = 0;
+    const Call* pass = nullptr;  // Null for a program that runs in every step.
+    std::uint64_t script = 0;
+    bool was_called = true;
+  };
+
+  class Batch;
+
+  void start_or_step(Batch& batch, std::size_t call, std::uint32_t word);
+  void poll(Batch& batch, std::size_t call);
+  void touch(Stay& stay) const;
+  void stop(Stay& stay);
+
+  Engine& engine_;
+  std::map<Word, Stay> stays_;  // By token.
+  Word last_token_ = 0;
+};
+
+}  // namespace sparkjit

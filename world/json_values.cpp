@@ -1,0 +1,67 @@
+#include "json_values.hpp"
+
+#include <fmt/format.h>
+
+#include "diagnostics.hpp"
+#include "limits.hpp"
+
+namespace sparkjit {
+
+Json parse_json(std::string_view text, std::string_view what) {
+  // Printing and copying recurse, so depth is limited as it is read.
+  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
+    if (depth > static_cast<int>(limits::nesting) + 8)
+      throw Error(fmt::format("{} is past the nesting limit of {}", what, limits::nesting));
+    return true;
+  };
+  try {
+    return Json::parse(text, limit_depth);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw Error(fmt::format("{} is not JSON: {:.200}", what, message.substr(message.find("] ") + 2)));
+  }
+}
+
+std::string print_json(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+Json float_to_json(float number) {
+  if (!std::isfinite(number)) return {{"float", std::isnan(number) ? "nan" : number > 0 ? "inf" : "-inf"}};
+  // The double nearest to the float's shortest decimal prints as that decimal.
+  return Json::parse(fmt::format("{:#}", number));
+}
+
+float json_to_float(const Json& json) {
+  if (json.is_number()) return static_cast<float>(json.get<double>());
+  for (const float special : {NAN, INFINITY, -INFINITY}) {
+    if (json == float_to_json(special)) return special;
+  }
+  throw Error("expected a number, not " + quote(print_json(json)));
+}
+
+void to_json(Json& json, const Value& value) {
+  if (const bool* flag = std::get_if<bool>(&value)) json = *flag;
+  if (const float* number = std::get_if<float>(&value)) json = float_to_json(*number);
+  if (const auto* name = std::get_if<std::string>(&value)) json = *name;
+  if (const Vector* vector = std::get_if<Vector>(&value)) {
+    for (const float part : *vector) json.push_back(float_to_json(part));
+  }
+}
+
+void from_json(const Json& json, Value& value) {
+  if (json.is_null()) {
+    value = {};
+  } else if (json.is_boolean()) {
+    value = json.get<bool>();
+  } else if (json.is_string()) {
+    value = json.get<std::string>();
+  } else if (!json.is_array()) {
+    value = json_to_float(json);
+  } else if (json.size() == 2 || json.size() == 3) {
+    value =
+        Vector{json_to_float(json[0]), json_to_float(json[1]), json.size() == 3 ? json_to_float(json[2]) : 0};
+  } else {
+    throw Error("a vector has two or three numbers");
+  }
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "noticeboard.hpp"
+
+namespace sparkjit {
+
+class Engine;
+
+/// Carries out the letters that programs send, in an order that does not depend on how they were run.
+class PostOffice {
+ public:
+  struct SentEvent {
+    Noticeboard::Notice notice;
+    float xpos = 0, ypos = 0;
+    std::uint64_t script = 0;
+  };
+
+  struct SentCommand {
+    Place place;
+    std::string name;
+    Values arguments;
+  };
+
+  explicit PostOffice(Engine& engine) : engine_(engine) {}
+
+  /// After a wave that left letters.
+  void sort_letters();
+  /// To the host now, and to programs in the next step. `place` is blamed if there are too many.
+  void emit(const SentEvent& event, const Place& place = {});
+  Event to_event(const SentEvent& event) const;
+
+  std::vector<SentEvent> events;
+  /// They wait for the end of the step, since they may change the world in any way.
+  std::vector<SentCommand> commands;
+
+ private:
+  struct Letter {
+    ProgramId program;
+    std::uint32_t site_index;
+    const motion::Site* site;
+    const Word* fields;
+  };
+
+  /// A sum of floats that is exact, and so the same in any order, to 2^-40.
+  struct ExactSum {
+    __extension__ __int128 total = 0;
+    bool is_nan = false;
+
+    void add(float term);
+    double value() const;
+  };
+
+  bool comes_before(const Letter& a, const Letter& b) const;
+  Place place_of(const Letter& letter) const;
+  void carry_out(const Letter& letter);
+  void report_fault(const Letter& letter);
+  void change_flow(const Letter& letter);
+  void apply_pushes();
+
+  Engine& engine_;
+  std::vector<Letter> letters_;
+  std::map<NameId, std::array<ExactSum, push_field::count>> pushes_;
+};
+
+}  // namespace sparkjit
