@@ -3,12 +3,19 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 include(GoogleTest)
 
+add_library(sparkjit_comparison STATIC hunt/comparison.cpp hunt/random_motion.cpp hunt/random_scene.cpp)
+target_include_directories(sparkjit_comparison PUBLIC hunt)
+target_compile_options(sparkjit_comparison PRIVATE -O1)
+target_link_libraries(sparkjit_comparison PUBLIC sparkjit_api fmt::fmt TBB::tbb)
+
+add_executable(sparkjit_hunt hunt/hunt.cpp)
+target_link_libraries(sparkjit_hunt PRIVATE sparkjit_comparison)
+
 add_executable(sparkjit_tests
   assembly_test.cpp
   command_test.cpp
   differential_test.cpp
   load_errors_test.cpp
-  random_scene.cpp
   random_test.cpp
   storage_test.cpp
   support.cpp
@@ -18,7 +25,7 @@ target_compile_definitions(sparkjit_tests PRIVATE
 # Test code is slow to optimise and gains nothing from it.
 target_compile_options(sparkjit_tests PRIVATE -O1)
 target_link_libraries(sparkjit_tests PRIVATE
-  sparkjit_api fmt::fmt GTest::gmock_main nlohmann_json::nlohmann_json TBB::tbb)
+  sparkjit_comparison GTest::gmock_main nlohmann_json::nlohmann_json)
 add_dependencies(sparkjit_tests sparkjit_command)
 gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 

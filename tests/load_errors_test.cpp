@@ -110,7 +110,7 @@ TEST(LoadErrors, DamagedScenesLoadOrNameAPlace) {
   int refused = 0;
   for (std::uint32_t seed = 0; seed < 1500; ++seed) {
     Dice dice(seed);
-    std::string text = random_scene(seed % 40, 3);
+    std::string text = random_scene(seed % 40 * 2, 3);
     const std::size_t at = dice.between(0, static_cast<int>(text.size()) - 1);
     text.replace(at, dice.between(0, 6),
                  dice.pick({"", "'", "[", "]", "{", "=", "\n", "-", "9999999999", "é", "(", ")"}));

@@ -4,18 +4,36 @@
 
 #include <array>
 
-#include "dice.hpp"
+#include "random_motion.hpp"
 
 namespace sparkjit::test {
 namespace {
+
+constexpr const char* surroundings = R"toml([[map]]
+name = "tiles"
+tile = [4, 3]
+position = [-8, -3]
+tiles = "#..#\n.#.."
+[[zone]]
+name = "pond"
+circle = [2, 0, 4]
+[[flow]]
+name = "wind"
+kind = "noise"
+strength = 3
+size = 5
+[[motion]]
+source = "(defn twice (n) (* 2 n)) (defmotion pause (n) (wait 0.1s) (set! yvel (+ yvel n)))"
+)toml";
 
 class Generator {
  public:
   explicit Generator(std::uint32_t seed) : dice_(seed), seed_(seed) {}
 
   std::string scene(int count) {
-    std::string text =
-        fmt::format("seed = {}\nmax_sprites = {}\n", seed_, 3 * count + 40 + dice_.between(0, 400));
+    is_small_ = count < 500;
+    std::string text = fmt::format("seed = {}\nrate = 10\nbudget = 20\nmax_sprites = {}\n", seed_,
+                                   3 * count + 40 + dice_.between(0, 400));
     if (dice_.one_in(2)) {
       text += fmt::format(
           R"(each_step = [{{ single = "{}" }}, {{ list = "a" }}, {{ list = "b", period = 3, on = [0, 2] }}, )",
@@ -27,7 +45,10 @@ class Generator {
     for (const char* name : {"a", "b", "c"}) {
       text += fmt::format("[[list]]\nname = '{}'\nblur = '{}'\n", name, dice_.pick({"none", "followers"}));
     }
-    const std::array shapes{assembly_shape(), assembly_shape(), assembly_shape()};
+    text += surroundings;
+    const std::array shapes{shape(), shape(), shape()};
+    if (has_motion())
+      text += "[[motion]]\nsource = '''" + with_names("(bind $ " + random_motion(dice_) + ")") + "'''\n";
     // Two crowds with one shape share code but not operands, so their lanes share vectors.
     for (const int copies : {count, dice_.one_in(2) ? count : 0}) {
       text += fmt::format(
@@ -46,6 +67,8 @@ class Generator {
   }
 
  private:
+  bool has_motion() const { return seed_ % 2 == 1; }
+  std::string shape() { return has_motion() && !dice_.one_in(4) ? random_motion(dice_) : assembly_shape(); }
   std::string sprite() { return dice_.pick({"p", "q", "r", "s"}); }
   std::string list() { return dice_.pick({"a", "b", "c"}); }
   std::string property() { return dice_.pick({"xpos", "ypos", "xvel", "yvel", "frame", "tick"}); }
@@ -59,6 +82,11 @@ class Generator {
   std::string values() {
     std::string text = fmt::format("frames = {}\n", dice_.pick({"0", "1", "3", "7"}));
     for (const char* name : {"xpos", "xvel", "frame"}) text += fmt::format("{} = {}\n", name, immediate());
+    // The interpreter tests every box against every other.
+    if (is_small_ && dice_.one_in(2)) text += "box = [2, 1.5]\n";
+    if (has_motion())
+      text += fmt::format("vars = {{ reach = 2, friend = '{}' }}\ndrag = {}\n", sprite(),
+                          dice_.pick({"0", "0", "0.5"}));
     return text;
   }
 
@@ -71,7 +99,7 @@ class Generator {
 
   std::string instruction() {
     const std::string target = property();
-    switch (dice_.between(0, 15)) {
+    switch (dice_.between(0, 16)) {
       case 0: return dice_.pick({"trk ", "avg "}) + target + ", $";
       case 1: return dice_.pick({"beq ", "bne ", "blt ", "bgt "}).append(target + ", ").append(source());
       case 2: return dice_.pick({"ce-lt ", "ce-gt "}).append(std::to_string(dice_.between(0, 6)));
@@ -85,20 +113,26 @@ class Generator {
       case 8:
         return "bst " + dice_.pick({"2", "4", "9"})
                             .append(dice_.pick({"\ndestroy", "\nloadp $", "\nxchgp $", "\neoc"}));
+      case 10: return dice_.pick({"bcs @", "bnc @", "bmp tiles", "bnm tiles", "sound pop"});
       case 9: return dice_.pick({"xchgp $", "bst 40\nxchgp $", "add tick, 1"});
       default: return dice_.pick({"set ", "add ", "add ", "jitter "}).append(target + ", ").append(source());
     }
   }
 
-  std::string program(const std::string& shape) {
-    std::string text = "program = '''\n";
+  std::string with_names(const std::string& shape) {
+    std::string text;
     for (const char letter : shape)
       text += letter == '$' ? sprite() : letter == '@' ? list() : std::string(1, letter);
-    return text + "'''\n";
+    return text;
+  }
+
+  std::string program(const std::string& shape) {
+    return fmt::format("{} = '''\n{}'''\n", shape[0] == '(' ? "motion" : "program", with_names(shape));
   }
 
   Dice dice_;
   std::uint32_t seed_;
+  bool is_small_ = false;
 };
 
 }  // namespace
