@@ -142,6 +142,20 @@ TEST(Pose, AngleScaleAndTintComeFromColumns) {
   EXPECT_NEAR(total_red(image), 64 + 8, 0.2);
 }
 
+TEST(Pose, AMotionProgramMovesTurnsScalesAndTints) {
+  const std::string scene = square(R"toml(size = [10, 2]
+      origin = [0, 0.5]
+      color = "#ff8000"
+      xvel = -615
+      motion = "(set! angle 90deg) (set! scale 2) (set! blue 1) (set! alpha 0.5)")toml");
+  for (const BackendKind backend : {BackendKind::jit, BackendKind::interpreter}) {
+    const World world = world_after(scene, 1, {.backend = backend});
+    const Image image = draw(world, View::of(world));
+    EXPECT_THAT(pixel(image, 21, 50), is_color(0.5, 0.25, 0.5));
+    EXPECT_THAT(red_centroid(image), is_place(21.75, 42));
+  }
+}
+
 TEST(Ramps, FollowTheTickOfAnAssemblyProgram) {
   const std::string scene = square(R"(program = "eoc"
       color = "#ffff80"

@@ -110,6 +110,46 @@ TEST_F(Playing, APausedSceneIsReloadedAtItsStep) {
   EXPECT_TRUE(player.paused);
 }
 
+/// Goes `pace` pixels a step, at the height of the pointer.
+std::string steered(int pace) {
+  return fmt::format(R"toml(params = {{ pace = {}, pointer-y = 0 }}
+      [[list]]
+      name = "all"
+      [[sprite]]
+      lists = ["all"]
+      motion = "(while true (set! xpos (+ xpos (param pace))) (set! ypos (param pointer-y)))"
+      )toml",
+                     pace);
+}
+
+TEST_F(Playing, ASeekReplaysTheSlidersAndThePointer) {
+  gpu::Player& player = play(steered(1));
+  seek(10);
+  player.set_parameter("pace", 5);
+  player.point({0, 77}, false);
+  seek(20);
+  const std::uint64_t first_time = player.world().hash();
+  seek(4);
+  EXPECT_EQ(xpos(), 4);
+  player.point({0, -1}, false);
+  seek(20);
+  EXPECT_EQ(xpos(), 60);
+  EXPECT_EQ(player.world().sprites(0).at(0).ypos, 77);
+  EXPECT_EQ(player.world().hash(), first_time);
+}
+
+TEST_F(Playing, ASliderOutlivesAReloadUnlessItsValueWasEdited) {
+  gpu::Player& player = play(steered(1));
+  player.set_parameter("pace", 5);
+  seek(10);
+  save(steered(1) + "xpos = 1000");
+  play_until([&] { return xpos() != 50; });
+  EXPECT_EQ(xpos(), 1050);
+  save(steered(2));
+  play_until([&] { return xpos() != 1050; });
+  EXPECT_EQ(xpos(), 20);
+}
+
 TEST(Timeline, AChangeInThePastForgetsWhatFollowed) {
   gpu::Timeline timeline;
   timeline.set(2, "wind", 1);

@@ -39,6 +39,9 @@ TEST(Upload, AMovingSpriteCostsOnlyTheColumnsThatChangeItsPicture) {
 TEST(Upload, SpritesThatRunButStayInPlaceCostNothing) {
   EXPECT_EQ(steady_upload(swarm("jitter xvel, 1")), 0);
   EXPECT_EQ(steady_upload(swarm("jitter xvel, 1"), BackendKind::interpreter), 0);
+  EXPECT_EQ(steady_upload(R"toml(list = [{ name = "guards", blur = "followers" }]
+      sprite = [{ lists = ["guards"], count = 20_000, spread = { xpos = 9000 }, motion = "(wait 9s) (set! xvel 5)" }])toml"),
+            0);
 }
 
 TEST(Upload, MovingTheCameraCostsNothing) {

@@ -63,11 +63,11 @@ mv good.toml scene.toml
 await_step 3
 
 # Zooming about the pointer, panning, and going back.
-xdotool mousemove 170 200 sleep 0.2 click 4
+xdotool mousemove 170 200 click 4
 await ff0000 screen 270 200
-xdotool mousedown 3 sleep 0.2 mousemove 170 100 sleep 0.2 mouseup 3
+xdotool mousedown 3 mousemove 170 100
 await ff0000 screen 270 100
-xdotool key 0
+xdotool mouseup 3 key 0
 await ff0000 screen 250 200
 
 # Shrunk to nothing, hidden, and back at twice the size.
@@ -83,7 +83,33 @@ xdotool key space r
 await_step 0
 close_viewer
 
+# The pointer and a slider reach a program, and a click on the timeline seeks.
+cat >scene.toml <<'END'
+size = [400, 300]
+params = { level = 0.5, pointer-x = 0, pointer-y = 0, pointer-down = 0 }
+list = [{ name = "all" }]
+[[sprite]]
+lists = ["all"]
+shape = "square"
+motion = """(while true (set! xpos (param pointer-x)) (set! ypos (param pointer-y))
+                        (set! green (param pointer-down)) (set! blue (param level)))"""
+END
+open_viewer
+step_and_look() { xdotool key Right && screen 320 220; }
+xdotool mousemove 320 220
+await ff0080 step_and_look
+xdotool mousedown 1
+await ffff80 step_and_look
+xdotool mouseup 1
+await ff0080 step_and_look
+xdotool mousemove 17 72 click 1
+await ff0000 step_and_look
+xdotool mousemove 17 49 click 1
+await_step 0
+close_viewer
+
 # On a screen of twice the usual density, the window and the picture double.
+write_scene 'image = "art.png"'
 xprop -root -f RESOURCE_MANAGER 8s -set RESOURCE_MANAGER 'Xft.dpi: 192'
 open_viewer
 await ff0000 screen 206 406
