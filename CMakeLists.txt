@@ -25,6 +25,16 @@ function(sparkjit_layer name)
   target_include_directories(sparkjit_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_compile_features(sparkjit_${name} PUBLIC cxx_std_20)
   target_link_libraries(sparkjit_${name} PRIVATE fmt::fmt)
+  # Its objects go into the shared libraries, whose functions nothing may replace.
+  set_target_properties(sparkjit_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(sparkjit_${name} PRIVATE -fno-semantic-interposition -ffunction-sections)
+endfunction()
+
+# Readers and checkers are most of the code and little of the time, so they are made small.
+function(sparkjit_optimise_for_size layer pattern)
+  get_target_property(sources sparkjit_${layer} SOURCES)
+  list(FILTER sources INCLUDE REGEX ${pattern})
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endfunction()
 
 if(SPARKJIT_TESTS)
