@@ -13,10 +13,25 @@ PropertyId checked_property(const Engine& engine, SpriteProperty property) {
   return id;
 }
 
+std::vector<SpriteId> ids_in(Engine& engine, std::size_t list, bool with_blanks) {
+  std::vector<SpriteId> ids;
+  idle(engine).backend->visit_list(checked_list(engine, list), [&](const SpriteRun& run) {
+    if (!with_blanks && run.handle.width == 0 && run.handle.base == 0) return;
+    run.for_each_live([&](std::uint32_t lane) {
+      if (const Handle handle = run.handle.bits(lane); with_blanks || handle != 0)
+        ids.push_back(engine.sprites.id_of_handle(handle));
+    });
+  });
+  return ids;
+}
+
 }  // namespace
 
 std::size_t World::list(std::string_view name) const { return engine_->find_list(name); }
 std::size_t World::list_count() const { return engine_->scene.stage.lists.size(); }
+std::string World::list_name(std::size_t list) const {
+  return engine_->scene.stage.lists[checked_list(*engine_, list)].name;
+}
 std::size_t World::add_list(std::string_view name) { return idle(*engine_).add_list(name); }
 std::uint64_t World::count(std::size_t list) const {
   return engine_->backend->count(checked_list(*engine_, list));
@@ -86,16 +101,7 @@ void World::leave(SpriteId sprite, std::size_t list) {
   engine_->sprites.set_membership(handle_of(*engine_, sprite), checked_list(*engine_, list), false);
 }
 
-std::vector<SpriteId> World::members(std::size_t list) const {
-  std::vector<SpriteId> ids;
-  idle(*engine_).backend->visit_list(checked_list(*engine_, list), [&](const SpriteRun& run) {
-    if (run.handle.width == 0 && run.handle.base == 0) return;
-    run.for_each_live([&](std::uint32_t lane) {
-      if (const Handle handle = run.handle.bits(lane); handle != 0)
-        ids.push_back(engine_->sprites.id_of_handle(handle));
-    });
-  });
-  return ids;
-}
+std::vector<SpriteId> World::members(std::size_t list) const { return ids_in(*engine_, list, false); }
+std::vector<SpriteId> World::ids(std::size_t list) const { return ids_in(*engine_, list, true); }
 
 }  // namespace sparkjit

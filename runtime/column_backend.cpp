@@ -20,6 +20,8 @@ class ColumnBackend final : public Backend {
         router_(storage_, waves_.log()),
         views_(storage_) {}
 
+  void check_growth() const override { compiler_->require(scene_, storage_.codes.size()); }
+
   void catch_up() override {
     storage_.catch_up();
     backwards_.resize(scene_.stage.lists.size());

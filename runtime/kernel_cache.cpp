@@ -37,6 +37,14 @@ Kernel describe(const ir::Variant& variant) {
 
 }  // namespace
 
+std::vector<Form> wide_forms(std::span<const ColumnId> touched, bool with_indices) {
+  std::vector<Form> forms(touched.size());
+  std::ranges::transform(touched, forms.begin(), [&](ColumnId id) {
+    return with_indices || !column::is_index(id) ? Form::wide : Form::uniform;
+  });
+  return forms;
+}
+
 KernelCache::KernelCache(const Catalog& catalog, const Layout& layout, KernelCompiler& compiler)
     : catalog_(catalog), layout_(layout), compiler_(compiler) {}
 
@@ -56,7 +64,17 @@ const Kernel& KernelCache::kernel(CodeId code, std::uint32_t part, Numbers numbe
     }
   }
   const Stopwatch stopwatch(costs_.seconds);
-  return *(found.by_forms[forms_] = &compile(found, part == 0));
+  const Kernel* const exact = compile(found, forms_, part == 0);
+  return *(found.by_forms[forms_] = exact != nullptr ? exact : &fall_back(found, part == 0));
+}
+
+const Kernel& KernelCache::fall_back(Entry& entry, bool repeats) {
+  for (const bool with_indices : {false, true}) {
+    const std::vector<Form> forms = wide_forms(entry.touched, with_indices);
+    if (!std::ranges::equal(forms, forms_, std::greater_equal())) continue;
+    if (const Kernel* kernel = compile(entry, forms, repeats)) return *kernel;
+  }
+  throw std::logic_error("sparkjit has no kernel for a program that it accepted");
 }
 
 KernelCache::Entry& KernelCache::entry(CodeId code, std::uint32_t part, Numbers numbers) {
@@ -80,18 +98,19 @@ const Kernel* KernelCache::find_wide_enough(const Entry& entry) const {
   return nullptr;
 }
 
-const Kernel& KernelCache::compile(Entry& entry, bool repeats) {
-  std::vector<ir::ColumnUse> columns = ir::plan_columns(entry.part.function, forms_, repeats);
+const Kernel* KernelCache::compile(Entry& entry, std::span<const Form> forms, bool repeats) {
+  std::vector<ir::ColumnUse> columns = ir::plan_columns(entry.part.function, forms, repeats);
   if (const auto same = std::ranges::find(entry.kernels, columns, &Kernel::columns);
       same != entry.kernels.end()) {
-    return *same;
+    return &*same;
   }
   const ir::Variant variant = ir::specialise(entry.part.function, std::move(columns));
   Kernel kernel = describe(variant);
   kernel.part = &entry.part;
   kernel.function = compiler_.compile(variant);
+  if (kernel.function == nullptr) return nullptr;
   ++costs_.kernels;
-  return entry.kernels.emplace_back(std::move(kernel));
+  return &entry.kernels.emplace_back(std::move(kernel));
 }
 
 }  // namespace sparkjit

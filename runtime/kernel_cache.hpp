@@ -15,8 +15,14 @@ namespace sparkjit {
 class KernelCompiler {
  public:
   virtual ~KernelCompiler() = default;
+  /// Null if its kernels are a fixed set without this one. The cache then asks for a wider variant.
   virtual KernelFunction compile(const ir::Variant& variant) = 0;
+  /// Throws `Error` unless it can give a kernel for any block of the codes from `first` on.
+  virtual void require(const SceneData& /*scene*/, CodeId /*first*/) const {}
 };
+
+/// Forms in which every column varies, or every one but those that index tables.
+std::vector<Form> wide_forms(std::span<const ColumnId> touched, bool with_indices);
 
 struct KernelQueue : ir::Queue {
   std::vector<bool> field_varies;
@@ -52,7 +58,8 @@ class KernelCache {
 
   Entry& entry(CodeId code, std::uint32_t part, Numbers numbers);
   const Kernel* find_wide_enough(const Entry& entry) const;
-  const Kernel& compile(Entry& entry, bool repeats);
+  const Kernel* compile(Entry& entry, std::span<const Form> forms, bool repeats);
+  const Kernel& fall_back(Entry& entry, bool repeats);
 
   const Catalog& catalog_;
   Layout layout_;

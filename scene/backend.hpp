@@ -94,6 +94,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  /// Throws `Error` if it could not run the programs and properties that were added to the scene.
+  virtual void check_growth() const {}
   /// After programs, names or lists were added to the scene.
   virtual void catch_up() = 0;
   virtual void add(const SpriteRun& sprites) = 0;

@@ -41,6 +41,7 @@ void Engine::atomically(const std::function<void()>& change) {
   ++open_changes_;
   try {
     change();
+    if (backend) backend->check_growth();
   } catch (...) {
     --open_changes_;
     scene.symbols.forget_properties_from(properties);

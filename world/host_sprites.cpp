@@ -155,12 +155,11 @@ void HostSprites::destroy(Handle handle) {
 
 PropertyId HostSprites::find_property(std::string_view name) {
   Symbols& symbols = engine_.scene.symbols;
-  const std::size_t before = symbols.properties().size();
-  const std::optional<PropertyId> id = symbols.use_property(name);
+  std::optional<PropertyId> id = symbols.find_property(name);
+  if (!id || name.starts_with('%')) engine_.atomically([&] { id = symbols.use_property(name); });
   if (!id) throw Error("unknown property " + quote(name) + suggestion(name, symbols.property_names()));
   if (symbols.properties()[*id].type == PropertyType::name)
     throw Error(quote(name) + " holds a name, not a number");
-  if (symbols.properties().size() != before) engine_.catch_up();
   return *id;
 }
 

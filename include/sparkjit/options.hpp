@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <optional>
 
+/// What `sparkjit compile --emit obj` defines.
+struct sj_kernels;
+
 namespace sparkjit {
 
 enum class BackendKind { jit, interpreter };
@@ -23,6 +26,7 @@ struct WorldOptions {
   unsigned threads = 0;               ///< 0 for all cores.
   std::optional<std::uint64_t> seed;  ///< In place of the scene's.
   Trails trails = Trails::blurred;
+  const sj_kernels* kernels = nullptr;  ///< Compiled ahead of time. With them, nothing else is compiled.
 };
 
 }  // namespace sparkjit

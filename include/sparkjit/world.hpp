@@ -98,6 +98,7 @@ class World {
 
   std::size_t list(std::string_view name) const;
   std::size_t list_count() const;
+  std::string list_name(std::size_t list) const;
   std::size_t add_list(std::string_view name);
   std::uint64_t count(std::size_t list) const;
   /// Takes every sprite out. Those that have no other list and no id are dropped.
@@ -136,6 +137,8 @@ class World {
   void leave(SpriteId sprite, std::size_t list);
   /// The sprites of a list that have ids, in draw order.
   std::vector<SpriteId> members(std::size_t list) const;
+  /// One for each of `sprites(list)`: its id, or a blank one if a program made it.
+  std::vector<SpriteId> ids(std::size_t list) const;
 
   // Talking with programs
 
