@@ -1,4 +1,5 @@
 sparkjit_layer(api
+  ahead_of_time.cpp
   backends.cpp
   inspect.cpp
   pending_file.cpp
@@ -8,4 +9,4 @@ sparkjit_layer(api
   world_sprites.cpp
 )
 target_compile_definitions(sparkjit_api PRIVATE SPARKJIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sparkjit_api PRIVATE sparkjit_jit sparkjit_world)
+target_link_libraries(sparkjit_api PRIVATE sparkjit_${sparkjit_code_generator} sparkjit_world)

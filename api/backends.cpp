@@ -6,9 +6,29 @@
 #include "interpreter.hpp"
 #include "jit.hpp"
 #include "lane_ops.hpp"
+#include "precompiled.hpp"
 #include "sparkjit/inspect.hpp"
 
 namespace sparkjit {
+namespace {
+
+std::string names_of(const std::vector<Isa>& sets) {
+  std::vector<std::string_view> names(sets.size());
+  std::ranges::transform(sets, names.begin(), [](Isa isa) { return to_string(isa); });
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+/// For `native`, the best that both the object and this processor have.
+Isa choose_from(const sj_kernels& kernels, Isa wanted) {
+  const std::vector<Isa> offered = aot::instruction_sets_in(kernels),
+                         usable = wanted == Isa::native ? instruction_sets() : std::vector{wanted};
+  const auto best = std::find_first_of(usable.rbegin(), usable.rend(), offered.begin(), offered.end());
+  if (best != usable.rend()) return *best;
+  throw Error(fmt::format("the kernels were compiled for {}, but this world needs one of: {}",
+                          names_of(offered), names_of(usable)));
+}
+
+}  // namespace
 
 std::string_view to_string(Isa isa) {
   constexpr std::array<std::string_view, 5> names{"native", "sse2", "avx2", "avx512", "neon"};
@@ -25,15 +45,17 @@ Isa resolve(Isa isa) { return isa == Isa::native ? instruction_sets().back() : i
 
 BackendMaker backend_maker(WorldOptions options) {
   if (!processor_has(options.isa)) {
-    std::vector<std::string_view> names;
-    for (const Isa other : instruction_sets()) names.push_back(to_string(other));
     throw Error(fmt::format("this processor does not have {}; it has {}", to_string(options.isa),
-                            fmt::join(names, ", ")));
+                            names_of(instruction_sets())));
   }
-  options.isa = resolve(options.isa);
+  options.isa =
+      options.kernels != nullptr ? choose_from(*options.kernels, options.isa) : resolve(options.isa);
   return [options](const SceneData& scene, Outside& outside) {
     if (options.backend == BackendKind::interpreter) return make_interpreter(scene, outside, options.trails);
-    return make_column_backend(scene, outside, options, jit::make_compiler(options.isa));
+    return make_column_backend(scene, outside, options,
+                               options.kernels != nullptr
+                                   ? aot::make_finder(*options.kernels, options.isa, scene)
+                                   : jit::make_compiler(options.isa));
   };
 }
 

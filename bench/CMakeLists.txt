@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+add_subdirectory(api)
 add_subdirectory(draw)
 add_subdirectory(peers)
 

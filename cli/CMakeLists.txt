@@ -1,17 +1,23 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_executable(sparkjit_command
   command_feed.cpp
   commands.cpp
   common.cpp
-  draw_commands.cpp
+  compile_command.cpp
   main.cpp
-  picture_files.cpp
   run_command.cpp
   state_json.cpp
-  video.cpp
 )
-set_target_properties(sparkjit_command PROPERTIES OUTPUT_NAME sparkjit)
-target_link_libraries(sparkjit_command PRIVATE sparkjit_gpu PkgConfig::stb CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+add_executable(sparkjit::command ALIAS sparkjit_command)
+set_target_properties(sparkjit_command PROPERTIES OUTPUT_NAME sparkjit EXPORT_NAME command)
+target_link_libraries(sparkjit_command PRIVATE sparkjit::sparkjit CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+if(SPARKJIT_RENDERER)
+  pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+  target_sources(sparkjit_command PRIVATE draw_commands.cpp picture_files.cpp video.cpp)
+  target_link_libraries(sparkjit_command PRIVATE PkgConfig::stb)
+else()
+  target_sources(sparkjit_command PRIVATE no_draw_commands.cpp)
+endif()

@@ -40,24 +40,6 @@ void add_check_command(CLI::App& app) {
   command.callback([files] { check(*files); });
 }
 
-void add_compile_command(CLI::App& app) {
-  struct Arguments {
-    std::string scene;
-    Listing listing = Listing::ir;
-    Isa isa = Isa::native;
-  };
-  const auto arguments = std::make_shared<Arguments>();
-  CLI::App& command = *app.add_subcommand("compile", "Show the code that a scene's programs become");
-  command.add_option("scene", arguments->scene, "Scene file")->required();
-  add_choice(command, "--emit", arguments->listing,
-             {{"ir", Listing::ir}, {"llvm", Listing::llvm}, {"asm", Listing::assembly}},
-             "Our own IR (default), LLVM's, or assembly");
-  add_isa_option(command, arguments->isa);
-  command.callback([arguments] {
-    print(list_kernels(Scene::load(arguments->scene), arguments->listing, arguments->isa));
-  });
-}
-
 void add_info_command(CLI::App& app) {
   app.add_subcommand("info", "Show the CPU, instruction set, LLVM and Vulkan device in use")->callback(info);
 }

@@ -21,18 +21,18 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
   return {check, ""};
 }
 
-void add_isa_option(CLI::App& command, Isa& isa) {
+std::vector<std::pair<std::string, Isa>> isa_choices() {
   std::vector<std::pair<std::string, Isa>> choices;
   for (const Isa choice : {Isa::native, Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon})
     choices.emplace_back(to_string(choice), choice);
-  add_choice(command, "--isa", isa, choices, "Instruction set (default: native)");
+  return choices;
 }
 
 void add_world_options(CLI::App& command, WorldOptions& options) {
   add_choice(command, "--backend", options.backend,
              {{"jit", BackendKind::jit}, {"interp", BackendKind::interpreter}},
              "Compiled kernels (default), or the reference interpreter");
-  add_isa_option(command, options.isa);
+  add_choice(command, "--isa", options.isa, isa_choices(), "Instruction set (default: native)");
   command.add_option("--threads", options.threads, "Threads to use (default: all cores)")
       ->transform(whole_number(1, UINT32_MAX));
   command.add_option("--seed", options.seed, "Random seed, in place of the scene's")

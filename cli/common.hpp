@@ -27,7 +27,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value
 /// Accepts decimal digits only, so that `010` is ten and `-1` is not a huge number.
 CLI::Validator whole_number(std::uint64_t least = 0, std::uint64_t most = UINT64_MAX);
 
-void add_isa_option(CLI::App& command, Isa& isa);
+std::vector<std::pair<std::string, Isa>> isa_choices();
 /// `--backend`, `--isa`, `--threads` and `--seed`.
 void add_world_options(CLI::App& command, WorldOptions& options);
 

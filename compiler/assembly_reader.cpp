@@ -69,6 +69,7 @@ class Reader {
         fault(words_[0], fmt::format("this program is past the limit of {} operations", limits::operations));
         break;
       }
+      if (program_.start.snippet == nullptr) program_.start = place_of(words_[0]);
       read_instruction();
       program_.source.text += fold_case(fmt::format("{}\n", fmt::join(words_, " ")));
     }
@@ -160,9 +161,12 @@ class Reader {
     return value;
   }
 
+  Place place_of(std::string_view word) const {
+    return {&snippet_, static_cast<std::uint32_t>(word.data() - snippet_.text.data())};
+  }
+
   void fault(std::string_view word, std::string message) {
-    diagnostics_.add({&snippet_, static_cast<std::uint32_t>(word.data() - snippet_.text.data())},
-                     std::move(message));
+    diagnostics_.add(place_of(word), std::move(message));
   }
 
   const Snippet& snippet_;

@@ -7,7 +7,7 @@ sparkjit_layer(gpu
   # Vulkan objects
   device.cpp frames.cpp memory.cpp pipeline.cpp swapchain.cpp target.cpp
   # Sprites
-  atlas.cpp baked_stage.cpp block_cache.cpp block_plan.cpp painter.cpp renderer.cpp view.cpp
+  atlas.cpp baked_stage.cpp block_cache.cpp block_plan.cpp painter.cpp renderer.cpp view.cpp vulkan_painter.cpp
   # The viewer
   controls.cpp overlay.cpp player.cpp timeline.cpp viewer.cpp window.cpp)
 sparkjit_embed_shaders(sparkjit_gpu ../shaders/plain.vert ../shaders/plain.frag ../shaders/full.vert ../shaders/full.frag)

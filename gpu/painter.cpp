@@ -61,7 +61,7 @@ Painter::Scenery::Scenery(const Painter& painter, BakedStage stage)
   std::memcpy(atlas_pixels.data(), pixels.rgba.data(), pixels.rgba.size());
 }
 
-Painter::Painter(const Gpu& gpu, VkRenderPass pass, const DeviceOptions& options)
+Painter::Painter(const Gpu& gpu, Subpass pass, const DeviceOptions& options)
     : gpu_(gpu),
       pass_(pass),
       cache_(gpu, options),

@@ -9,7 +9,7 @@ namespace sparkjit::gpu {
 class Painter {
  public:
   /// `pass` must outlive the painter. Any pass compatible with it can be drawn in.
-  Painter(const Gpu& gpu, VkRenderPass pass, const DeviceOptions& options);
+  Painter(const Gpu& gpu, Subpass pass, const DeviceOptions& options);
 
   /// Also forgets the blocks that were sent. The device must be idle.
   void set_stage(BakedStage stage);
@@ -50,7 +50,7 @@ class Painter {
   void flush_uploads(VkCommandBuffer commands);
 
   Gpu gpu_;
-  VkRenderPass pass_;
+  Subpass pass_;
   BlockCache cache_;
   SetLayout table_layout_, atlas_layout_;
   PipelineLayout layout_;

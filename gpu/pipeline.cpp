@@ -17,9 +17,8 @@ constexpr VkPipelineViewportStateCreateInfo one_viewport{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
 constexpr VkPipelineRasterizationStateCreateInfo no_culling{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-constexpr VkPipelineMultisampleStateCreateInfo one_sample{
-    .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-    .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+constexpr VkPipelineDepthStencilStateCreateInfo no_depth_test{
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
 constexpr VkPipelineColorBlendAttachmentState over{
     .blendEnable = VK_TRUE,
     .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
@@ -65,6 +64,9 @@ Pipeline make_pipeline(VkDevice device, const PipelineRecipe& recipe) {
       .pVertexAttributeDescriptions = recipe.attributes.data()};
   const VkPipelineInputAssemblyStateCreateInfo assembly{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = recipe.topology};
+  const VkPipelineMultisampleStateCreateInfo samples{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = recipe.subpass.samples};
   const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                           .stageCount = stages.size(),
                                           .pStages = stages.data(),
@@ -72,11 +74,13 @@ Pipeline make_pipeline(VkDevice device, const PipelineRecipe& recipe) {
                                           .pInputAssemblyState = &assembly,
                                           .pViewportState = &one_viewport,
                                           .pRasterizationState = &no_culling,
-                                          .pMultisampleState = &one_sample,
+                                          .pMultisampleState = &samples,
+                                          .pDepthStencilState = &no_depth_test,
                                           .pColorBlendState = &premultiplied_blending,
                                           .pDynamicState = &dynamic_viewport,
                                           .layout = recipe.layout,
-                                          .renderPass = recipe.pass};
+                                          .renderPass = recipe.subpass.pass,
+                                          .subpass = recipe.subpass.index};
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
         "compile a pipeline");

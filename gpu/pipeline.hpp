@@ -9,9 +9,16 @@ namespace sparkjit::gpu {
 using Pipeline = Owned<VkPipeline, vkDestroyPipeline>;
 using PipelineLayout = Owned<VkPipelineLayout, vkDestroyPipelineLayout>;
 
+/// Where pipelines draw.
+struct Subpass {
+  VkRenderPass pass = VK_NULL_HANDLE;
+  std::uint32_t index = 0;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+};
+
 /// What differs between pipelines. All of them blend premultiplied colour, with a dynamic viewport.
 struct PipelineRecipe {
-  VkRenderPass pass = VK_NULL_HANDLE;
+  Subpass subpass;
   VkPipelineLayout layout = VK_NULL_HANDLE;
   std::span<const std::uint32_t> vertex_code, fragment_code;
   VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;

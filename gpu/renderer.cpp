@@ -12,7 +12,7 @@ struct Renderer::State {
       : instance(options),
         device(instance, options.device),
         pass(gpu::make_render_pass(device, gpu::picture_format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL)),
-        painter(device.gpu, pass, options),
+        painter(device.gpu, {pass}, options),
         frames(device) {}
 
   const gpu::Target& target_of_size(std::array<std::uint32_t, 2> size) {

@@ -22,7 +22,7 @@ class Viewer {
         window_(View::of(scene.stage(), options.size).size, options.device),
         device_(window_.instance(), options.device.device, window_.surface()),
         swapchain_(device_, window_.surface()),
-        painter_(device_.gpu, swapchain_.pass(), options.device),
+        painter_(device_.gpu, {swapchain_.pass()}, options.device),
         player_(scene, path, options.world, device_.gpu),
         controls_(player_),
         frames_(device_),

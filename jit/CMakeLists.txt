@@ -1,3 +1,12 @@
+# The API calls jit.hpp, and the linker decides whether LLVM is behind it.
+sparkjit_layer(no_jit absent.cpp)
+target_link_libraries(sparkjit_no_jit PUBLIC sparkjit_aot)
+if(NOT SPARKJIT_JIT)
+  set(sparkjit_code_generator no_jit PARENT_SCOPE)
+  return()
+endif()
+set(sparkjit_code_generator jit PARENT_SCOPE)
+
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 
 sparkjit_layer(jit
@@ -7,4 +16,4 @@ sparkjit_layer(jit
 )
 target_include_directories(sparkjit_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # The shared library's symbols are versioned, so it can share a process with Mesa's older LLVM.
-target_link_libraries(sparkjit_jit PUBLIC sparkjit_runtime PRIVATE LLVM)
+target_link_libraries(sparkjit_jit PUBLIC sparkjit_aot PRIVATE LLVM)

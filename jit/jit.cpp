@@ -1,5 +1,6 @@
 #include "jit.hpp"
 
+#include <fmt/format.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -49,18 +50,69 @@ llvm::orc::JITTargetMachineBuilder target_for(Isa isa) {
   return target;
 }
 
-llvm::orc::ThreadSafeModule make_module(const std::string& name, const ir::Variant& variant, Isa isa,
-                                        const llvm::DataLayout& layout) {
+/// `fill` adds the code.
+llvm::orc::ThreadSafeModule make_module(const std::string& name, Isa isa, const llvm::DataLayout& layout,
+                                        const std::function<void(llvm::Module&)>& fill) {
   auto context = std::make_unique<llvm::LLVMContext>();
   auto module = std::make_unique<llvm::Module>(name, *context);
   module->setDataLayout(layout);
   module->setTargetTriple(target_for(isa).getTargetTriple().str());
-  emit_kernel(*module, name, variant, isa);
+  fill(*module);
   std::string fault;
   llvm::raw_string_ostream stream(fault);
   if (llvm::verifyModule(*module, &stream))
     throw std::logic_error("sparkjit made a malformed kernel: " + fault);
   return {std::move(module), std::move(context)};
+}
+
+llvm::orc::ThreadSafeModule make_module(const std::string& name, const ir::Variant& variant, Isa isa,
+                                        const llvm::DataLayout& layout) {
+  return make_module(name, isa, layout,
+                     [&](llvm::Module& module) { emit_kernel(module, name, variant, isa); });
+}
+
+std::string make_file(const std::string& name, Isa isa, llvm::CodeGenFileType type,
+                      const std::function<void(llvm::Module&)>& fill) {
+  const std::unique_ptr<llvm::TargetMachine> machine = check(target_for(isa).createTargetMachine());
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  make_module(name, isa, machine->createDataLayout(), fill).withModuleDo([&](llvm::Module& module) {
+    llvm::legacy::PassManager passes;
+    machine->addPassesToEmitFile(passes, stream, nullptr, type);
+    passes.run(module);
+  });
+  return std::string(bytes);
+}
+
+/// Returns the kernel's `sj_kernels::Row`.
+llvm::Constant* add_row(llvm::Module& module, std::uint64_t key, const ir::Variant& variant, Isa isa) {
+  const std::string cpu = target_for(isa).getCPU(), name = fmt::format("kernel.{:016x}.{}", key, cpu);
+  emit_kernel(module, name, variant, isa);
+  llvm::Function* const function = module.getFunction(name);
+  function->setLinkage(llvm::Function::InternalLinkage);
+  function->addFnAttr("target-cpu", cpu);
+  llvm::Type* const word = llvm::Type::getInt64Ty(module.getContext());
+  return llvm::ConstantStruct::getAnon({llvm::ConstantInt::get(word, key),
+                                        llvm::ConstantInt::get(word, static_cast<std::uint64_t>(isa)),
+                                        function});
+}
+
+void add_table(llvm::Module& module, const ObjectContents& contents) {
+  sj_kernels header = contents.header;
+  header.row_count = contents.variants.size() * contents.instruction_sets.size();
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof header>>(header);
+  std::vector<llvm::Constant*> fields{llvm::ConstantDataArray::get(module.getContext(), bytes)};
+  for (const auto& [key, variant] : contents.variants) {
+    for (const Isa isa : contents.instruction_sets) fields.push_back(add_row(module, key, variant, isa));
+  }
+  llvm::Constant* const value = llvm::ConstantStruct::getAnon(fields);
+  if (module.getNamedValue(contents.symbol) != nullptr)
+    throw Error("the kernels themselves use the symbol " + contents.symbol + ": choose another");
+  auto* const table =
+      llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal(contents.symbol, value->getType()));
+  table->setInitializer(value);
+  table->setConstant(true);
+  table->setAlignment(llvm::Align(alignof(sj_kernels::Row)));
 }
 
 class Compiler final : public KernelCompiler {
@@ -98,15 +150,13 @@ std::string llvm_text(const std::string& name, const ir::Variant& variant, Isa i
 }
 
 std::string assembly_text(const std::string& name, const ir::Variant& variant, Isa isa) {
-  const std::unique_ptr<llvm::TargetMachine> machine = check(target_for(isa).createTargetMachine());
-  llvm::SmallString<0> text;
-  llvm::raw_svector_ostream stream(text);
-  make_module(name, variant, isa, machine->createDataLayout()).withModuleDo([&](llvm::Module& module) {
-    llvm::legacy::PassManager passes;
-    machine->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
-    passes.run(module);
-  });
-  return std::string(text);
+  return make_file(name, isa, llvm::CodeGenFileType::AssemblyFile,
+                   [&](llvm::Module& module) { emit_kernel(module, name, variant, isa); });
+}
+
+std::string object_file(const ObjectContents& contents) {
+  return make_file(contents.symbol, contents.instruction_sets[0], llvm::CodeGenFileType::ObjectFile,
+                   [&](llvm::Module& module) { add_table(module, contents); });
 }
 
 std::string llvm_version() { return LLVM_VERSION_STRING; }

@@ -3,6 +3,7 @@
 #   packages.sh         what builds and runs the command
 #   packages.sh test    that, and what builds and runs the tests and benchmarks
 #   packages.sh lint    all of that, and the linters
+#   packages.sh ship    what the tests need, and what check-packages.sh does
 set -euo pipefail
 
 command_packages=(
@@ -14,6 +15,11 @@ command_packages=(
 test_packages=(
   libgtest-dev libgmock-dev libbenchmark-dev
   vulkan-validationlayers xvfb xauth xdotool x11-utils ffmpeg
+  libsdl2-dev python3
+)
+ship_packages=(
+  git ccache file dpkg-dev qemu-user g++-aarch64-linux-gnu
+  libtbb-dev:arm64 libhwy-dev:arm64 libtomlplusplus-dev:arm64 libfmt-dev:arm64 libstb-dev:arm64
 )
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 
@@ -21,8 +27,9 @@ case "${1:-command}" in
   command) wanted=("${command_packages[@]}") ;;
   test) wanted=("${command_packages[@]}" "${test_packages[@]}") ;;
   lint) wanted=("${command_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}") ;;
+  ship) wanted=("${command_packages[@]}" "${test_packages[@]}" "${ship_packages[@]}") ;;
   *)
-    echo "usage: $0 [command|test|lint]" >&2
+    echo "usage: $0 [command|test|lint|ship]" >&2
     exit 2
     ;;
 esac
@@ -47,5 +54,6 @@ if ((EUID != 0)); then
   fi
   as_root=(sudo)
 fi
+[[ ${missing[*]} != *:arm64* ]] || "${as_root[@]}" dpkg --add-architecture arm64
 "${as_root[@]}" apt-get update -qq
 "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -19,7 +19,7 @@ Baseline::Baseline(VkExtent2D size, VkFormat format, std::size_t count)
       canvas_(device_.gpu, size, format),
       pass_(gpu::make_render_pass(device_, format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL)),
       layout_(gpu::make_pipeline_layout(device_, {}, 2 * sizeof(float))),
-      pipeline_(gpu::make_pipeline(device_, {.pass = pass_,
+      pipeline_(gpu::make_pipeline(device_, {.subpass = {pass_},
                                              .layout = layout_,
                                              .vertex_code = baseline_vert,
                                              .fragment_code = baseline_frag,

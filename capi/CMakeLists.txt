@@ -1,0 +1,17 @@
+sparkjit_layer(capi
+  boundary.cpp
+  brick.cpp
+  brick_session.cpp
+  scenes.cpp
+  scripts.cpp
+  sprites.cpp
+  words.cpp
+  worlds.cpp
+)
+target_compile_definitions(sparkjit_capi PRIVATE SPARKJIT_VERSION="${PROJECT_VERSION}")
+sparkjit_optimise_for_size(capi "boundary|scenes|scripts|worlds")
+
+if(SPARKJIT_RENDERER)
+  sparkjit_layer(capi_vulkan painters.cpp)
+  target_link_libraries(sparkjit_capi_vulkan PRIVATE Vulkan::Vulkan)
+endif()

@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/sparkjit-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/sparkjit-kernels.cmake)

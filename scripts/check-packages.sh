@@ -1,0 +1,106 @@
+#!/usr/bin/env bash
+# Uses sparkjit as a game would, outside the checkout. It needs the release build and `packages.sh ship`.
+#   check-packages.sh [deb] [fetch] [aarch64]    by default, all three
+# `fetch` builds everything again, which is quick only if the release build went through ccache.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+release=$root/build/release
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+export CMAKE_GENERATOR=Ninja
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+quietly() { "$@" >log 2>&1 || fail "$(<log)"$'\n'"this failed: $*"; }
+
+# check_command COMMAND FOUNTAIN: it draws what the release build draws.
+check_command() {
+  "$1" render "$2" --steps 60 --size 320x180 -o theirs.png
+  "$release/bin/sparkjit" render "$root/examples/fountain.toml" --steps 60 --size 320x180 -o ours.png
+  cmp theirs.png ours.png
+}
+
+check_minimal() { [[ $("$1" | wc -l) == 100 ]] || fail "$1 did not print 100 sparks"; }
+
+# check_hashes FOLDER [EMULATOR]: the game's programs, which have no JIT, get the JIT's hashes.
+check_hashes() {
+  for scene in game/examples/fountain.toml game/mixed.toml; do
+    hash=$("${@:2}" "$1/$(basename $scene .toml)" $scene 100)
+    [[ $("$release/bin/sparkjit" run $scene --steps 100) == *"\"hash\":\"$hash\""* ]] ||
+      fail "$scene has another hash ahead of time: $hash"
+  done
+}
+
+check_deb() {
+  quietly cpack --config "$release/CPackConfig.cmake" -B package
+  local deb=("$scratch"/package/*.deb) usr=$scratch/unpacked/usr
+  dpkg-deb --field "${deb[0]}" Depends | tee depends
+  for needed in libllvm19 libtbb12 libvulkan1 vulkan-icd; do grep -q $needed depends; done
+  quietly apt-get install --simulate --no-install-recommends "${deb[0]}"
+
+  dpkg-deb --extract "${deb[0]}" unpacked
+  if grep -rlF "$root/" unpacked; then fail "these files name the checkout"; fi
+  check_command "$usr/bin/sparkjit" "$usr/share/sparkjit/examples/fountain.toml"
+
+  read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$(find "$usr" -name sparkjit.pc)") pkg-config --cflags --libs sparkjit)
+  cc -std=c99 -pedantic-errors "$usr/share/sparkjit/examples/embedding/minimal.c" "${flags[@]}" -o minimal
+  LD_LIBRARY_PATH=$(dirname "$(find "$usr" -name libsparkjit.so)") check_minimal ./minimal
+
+  quietly cmake -S game -B from-deb -DCMAKE_PREFIX_PATH="$usr"
+  quietly cmake --build from-deb
+  check_minimal from-deb/minimal
+  check_hashes from-deb
+}
+
+check_fetch() {
+  mkdir upstream
+  tar -C "$root" --exclude=./build --exclude=./.git -c . | tar -C upstream -x
+  git -C upstream init -q -b main
+  git -C upstream add .
+  git -C upstream -c user.name=check -c user.email= commit -qm "The working tree"
+
+  local options=(-S game -DSPARKJIT_URL="file://$scratch/upstream" -DFETCHCONTENT_BASE_DIR="$scratch/fetched"
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  quietly cmake "${options[@]}" -B first-configure
+  # From here the fetched sources have the relative paths that they have in the release build, so ccache knows them.
+  local build=fetched/sparkjit-src/build/release command=fetched/sparkjit-build/bin/sparkjit
+  quietly cmake "${options[@]}" -B $build
+  quietly cmake --build $build
+  check_command $command game/examples/fountain.toml
+  check_minimal $build/minimal
+  check_hashes $build
+
+  quietly cmake $build -DSPARKJIT_JIT=OFF -DSPARKJIT_RENDERER=OFF
+  quietly cmake --build $build --target sparkjit_command
+  if ldd $command | grep -iE 'llvm|vulkan|glfw'; then fail "these were switched off"; fi
+  quietly $command run game/mixed.toml --steps 5 --backend interp
+  [[ $($command run game/mixed.toml --steps 5 2>&1) == *"has no JIT"* ]] || fail "it does not say that it has no JIT"
+  [[ $($command render game/mixed.toml -o no.png 2>&1) == *"has no renderer"* ]] || fail "nor that it has no renderer"
+}
+
+check_aarch64() {
+  local toolchain=$root/cmake/aarch64-linux-gnu.cmake
+  # With no build type nothing is optimised, which builds faster and must give the same bits.
+  quietly cmake -S "$root" -B arm --toolchain "$toolchain" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
+    -DCMAKE_PROJECT_INCLUDE="$root/tests/packages/precompile.cmake" \
+    -DSPARKJIT_JIT=OFF -DSPARKJIT_RENDERER=OFF -DSPARKJIT_CLI=OFF
+  quietly cmake --build arm
+  quietly cmake --install arm --prefix arm-installed
+  quietly cmake -S game -B arm-game --toolchain "$toolchain" -DCMAKE_PREFIX_PATH="$scratch/arm-installed" \
+    -DSPARKJIT_HOST_COMMAND="$release/bin/sparkjit"
+  quietly cmake --build arm-game
+  check_hashes arm-game qemu-aarch64
+}
+
+mkdir game
+cp -r "$root"/{examples,tests/packages/CMakeLists.txt,tests/embedding/mixed.toml} game
+(($# > 0)) || set -- deb fetch aarch64
+for check; do
+  SECONDS=0
+  "check_$check"
+  echo "$check: passed in $SECONDS s"
+done
