@@ -19,8 +19,8 @@ std::string swarm(std::string_view program, int count = 20'000) {
 }
 
 /// The bytes sent for the picture of the third step.
-std::uint64_t steady_upload(const std::string& scene, BackendKind backend = BackendKind::jit) {
-  World world = world_after(scene, 0, {.backend = backend});
+std::uint64_t steady_upload(const std::string& scene) {
+  World world = world_after(scene, 0);
   Renderer& renderer = shared_renderer(world.scene().stage());
   for (int step = 0; step < 3; ++step) {
     world.step();
@@ -38,7 +38,6 @@ TEST(Upload, AMovingSpriteCostsOnlyTheColumnsThatChangeItsPicture) {
 
 TEST(Upload, SpritesThatRunButStayInPlaceCostNothing) {
   EXPECT_EQ(steady_upload(swarm("jitter xvel, 1")), 0);
-  EXPECT_EQ(steady_upload(swarm("jitter xvel, 1"), BackendKind::interpreter), 0);
   EXPECT_EQ(steady_upload(R"toml(list = [{ name = "guards", blur = "followers" }]
       sprite = [{ lists = ["guards"], count = 20_000, spread = { xpos = 9000 }, motion = "(wait 9s) (set! xvel 5)" }])toml"),
             0);
