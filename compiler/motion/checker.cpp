@@ -9,16 +9,31 @@ namespace {
 
 bool has_wait(const Node& node) { return node.repeats || std::ranges::any_of(node.children, has_wait); }
 
+bool has_handler(const Expander& expander, Forms forms, const Scope& scope) {
+  return std::ranges::any_of(forms,
+                             [&](const Datum& form) { return expander.is_built_in(form, "on", scope); });
+}
+
+/// A program of handlers alone would end before they could run, so it stays for them. So it does for those
+/// in a last `let`, which holds what they count.
+Term expand_to_the_end(Expander& expander, Forms forms, const Scope& scope) {
+  const Forms last = forms.empty() ? Forms() : Forms(forms.back().items);
+  if (last.size() > 2 && expander.is_built_in(forms.back(), "let", scope) &&
+      has_handler(expander, last.subspan(2), scope)) {
+    expander.expand_body(forms.first(forms.size() - 1), scope, [&] {
+      expand_to_the_end(expander, last.subspan(2), bind_all(expander, last[1], scope));
+    });
+    return {};
+  }
+  return expander.expand_body(forms, scope, [&] {
+    if (has_handler(expander, forms, scope) && !has_wait(expander.tree.open_sequence()))
+      expander.tree.wait_forever();
+  });
+}
+
 void expand_program(Expander& expander, const Request& request) {
   const Words assigned = find_assigned(request.forms);
-  const Scope scope = expander.top_scope(assigned);
-  // A program of handlers alone would end before they could run, so it stays for them.
-  const auto stay_for_handlers = [&] {
-    const bool has_handler = std::ranges::any_of(
-        request.forms, [&](const Datum& form) { return expander.is_built_in(form, "on", scope); });
-    if (has_handler && !has_wait(expander.tree.open_sequence())) expander.tree.wait_forever();
-  };
-  Term value = expander.expand_body(request.forms, scope, stay_for_handlers);
+  Term value = expand_to_the_end(expander, request.forms, expander.top_scope(assigned));
   if (!request.sends_result) return;
   if (value.type == Type::nothing || value.type > Type::any) value = {};
   expander.send({Channel::result}, expander.as_any(value).parts);

@@ -27,7 +27,7 @@ std::string joined(Forms items, std::string_view separator, auto print) {
 
 std::string json_of(const Datum& datum) {
   switch (datum.kind) {
-    case Kind::list: return to_json(datum.items);
+    case Kind::list: return "[" + joined(datum.items, ",", json_of) + "]";
     case Kind::symbol:
       return datum.word == "true" || datum.word == "false" ? datum.word : json_string(datum.text);
     case Kind::string: return fmt::format(R"({{"s":{}}})", json_string(datum.text));
@@ -61,6 +61,13 @@ std::string to_text(Forms forms) {
   return joined(forms, "\n", [](const Datum& form) { return to_text(form); });
 }
 
-std::string to_json(Forms forms) { return "[" + joined(forms, ",", json_of) + "]"; }
+std::string to_json(Forms forms) {
+  const auto print = [&](const Datum& form) {
+    // A document that began with a symbol would be read as one form.
+    const std::string json = json_of(form);
+    return &form == forms.data() && json.starts_with('"') ? R"(["seq",)" + json + "]" : json;
+  };
+  return "[" + joined(forms, ",", print) + "]";
+}
 
 }  // namespace sparkjit::motion

@@ -41,6 +41,10 @@ struct Fault {
   std::string message;
 };
 
+bool is_word(const Datum& datum) {
+  return datum.is_symbol() && datum.word != "true" && datum.word != "false";
+}
+
 /// Builds the tree for both notations. The lower-case methods are nlohmann's SAX interface.
 class Reader {
  public:
@@ -55,7 +59,7 @@ class Reader {
     if (open_.size() > 1) throw Fault{open_.back().place.offset, "this '(' is never closed"};
     std::vector<Datum> forms = std::move(open_[0].items);
     // A JSON document is one form, or an array of them.
-    if (is_json && (forms[0].items.empty() || forms[0].items[0].is_list())) return std::move(forms[0].items);
+    if (is_json && (forms[0].items.empty() || !is_word(forms[0].items[0]))) return std::move(forms[0].items);
     return forms;
   }
 

@@ -29,6 +29,12 @@ const BuiltIn* find_built_in(const Datum& symbol) {
   return found != built_ins().end() && may_name(symbol) ? &found->second : nullptr;
 }
 
+const Signature* find_host_word(const Datum& symbol, const Catalog& catalog) {
+  const auto found = std::ranges::find(catalog.host_words, symbol.word,
+                                       [](const Signature& word) { return fold_case(word.name); });
+  return found != catalog.host_words.end() && !is_in_prelude(symbol) ? &*found : nullptr;
+}
+
 std::string_view bare(const Parameter& parameter) {
   return std::string_view(parameter.name->word).substr(parameter.is_keyword ? 1 : 0);
 }
@@ -105,12 +111,20 @@ Term Expander::expand_symbol(const Datum& symbol, const Scope& scope) {
     return fault(&symbol, fmt::format("the keyword {} is out of place", quote(symbol.text)));
   std::optional<Closure> definition = find_definition(symbol, scope);
   if (!definition || is_in_prelude(*definition->identity)) {
-    if (const std::optional<PropertyId> id = find_property(symbol)) return read_property(*id);
-    // A word that needs no arguments, such as `time` or `speed`, needs no brackets either.
     const BuiltIn* const built_in = find_built_in(symbol);
-    const bool is_bare_word = definition
-                                  ? count_required(definition->function) == 0
-                                  : built_in != nullptr && built_in->most == 0 && symbol.word != "destroy";
+    // Any symbol that starts with % could be a hidden property, so there the words come first.
+    if (built_in == nullptr || !symbol.word.starts_with('%')) {
+      if (const std::optional<PropertyId> id = find_property(symbol)) return read_property(*id);
+    }
+    // A word that needs no arguments, such as `time` or `speed`, needs no brackets either.
+    const Signature* const host_word = find_host_word(symbol, catalog);
+    const bool is_bare_word = host_word != nullptr ? host_word->arguments.empty() &&
+                                                         host_word->returns != ValueType::nothing &&
+                                                         host_word->kind == WordKind::instant
+                              : definition ? count_required(definition->function) == 0
+                                           : built_in != nullptr && built_in->most == 0;
+    if (is_bare_word && symbol.word == "destroy")
+      return fault(&symbol, R"(write (destroy) to end the sprite, or "destroy" for the name)");
     if (is_bare_word) return expand_word(symbol, symbol, {}, scope);
     definition.reset();
   }
@@ -133,16 +147,13 @@ Term Expander::expand_call(const Datum& form, const Scope& scope) {
 Term Expander::expand_word(const Datum& form, const Datum& head, Forms arguments, const Scope& scope) {
   const std::optional<Closure> definition = find_definition(head, scope);
   const Use use{*this, tree, form, arguments, scope};
-  const auto& host_words = catalog.host_words;
-  const auto host_word =
-      std::ranges::find(host_words, head.word, [](const Signature& word) { return fold_case(word.name); });
-  if (host_word != host_words.end() && !is_in_prelude(head) &&
-      (!definition || is_in_prelude(*definition->identity))) {
+  const Signature* const host_word = find_host_word(head, catalog);
+  if (host_word != nullptr && (!definition || is_in_prelude(*definition->identity))) {
     const std::size_t least = host_word->min.value_or(host_word->arguments.size());
     const std::size_t most = host_word->rest ? many : host_word->arguments.size();
     if (arguments.size() < least || arguments.size() > most)
       return fault(wrong_count(head.text, least, most, arguments.size()));
-    return expand_host_word(use, host_word - host_words.begin());
+    return expand_host_word(use, host_word - catalog.host_words.data());
   }
   if (definition) return call_function(*definition, arguments, scope);
   const BuiltIn* const built_in = find_built_in(head);
@@ -261,7 +272,8 @@ Term Expander::enter(const Closure& closure, const CallChain* calls,
 }
 
 void Expander::expand_statement(const Datum& datum, const Scope& scope) {
-  if (expand(datum, scope).type == Type::name && datum.is_symbol() && !is_in_prelude(datum)) {
+  const Type type = expand(datum, scope).type;
+  if ((type == Type::name || type == Type::function) && datum.is_symbol() && !is_in_prelude(datum)) {
     fault(&datum, quote(datum.text) + " does nothing here; a word is called in brackets");
   }
 }

@@ -188,6 +188,13 @@ Term expand_refuse(const Use& use) {
   return refuse(use.expander, use[0], use.arguments[1].text, known);
 }
 
+/// Known at load, but for a value from outside the program.
+Term expand_is_name(const Use& use) {
+  const Term value = use[0];
+  if (value.type != Type::any) return Term::of(flag(value.type == Type::name));
+  return Term::of(use.tree.equal(value.parts[any_part::tag], integer(static_cast<Word>(Tag::name))));
+}
+
 /// Whether the scene stores a property, which this does not make it do.
 Term expand_uses(const Use& use) {
   return Term::of(flag(use.expander.symbols().find_property(use.arguments[0].word).has_value()));
@@ -221,7 +228,7 @@ constexpr std::array forms{
     BuiltIn{"%is-self", 1, 1,
             [](const Use& use) { return Term::of(flag(is_self(use.expander, use.name_at(0)))); }},
     BuiltIn{"%name", 1, 1, [](const Use& use) { return Term::of(use.name_at(0)); }},
-    BuiltIn{"%is-name", 1, 1, [](const Use& use) { return Term::of(flag(use[0].type == Type::name)); }},
+    BuiltIn{"%is-name", 1, 1, expand_is_name},
     BuiltIn{"%picture-height", 0, 0,
             [](const Use& use) { return Term::of(number(use.expander.catalog.picture_height)); }},
     BuiltIn{"%count-run", 0, 0,

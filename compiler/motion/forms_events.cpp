@@ -35,8 +35,9 @@ Operand last_position(Expander& expander, PropertyId axis) {
 void for_each_crossing(Expander& expander, bool entering, const std::function<void(const Term&)>& handle) {
   TreeBuilder& tree = expander.tree;
   expander.read_property(property::xpos);
-  const Term before =
-      Term::vector(last_position(expander, property::xpos), last_position(expander, property::ypos));
+  // One after the other, since saves number bindings as they are made.
+  const Operand last_x = last_position(expander, property::xpos);
+  const Term before = Term::vector(last_x, last_position(expander, property::ypos));
   const Term now = Term::vector(expander.start_of_run(property::xpos), expander.start_of_run(property::ypos));
   for_each_row(expander, world_table::zones, [&](const Term& zone) {
     const Term crossed =

@@ -25,7 +25,14 @@ Term expand_if(const Use& use) {
 template <bool wanted>
 Term expand_when(const Use& use) {
   const Operand test = use.condition_at(0);
-  choose(use, wanted ? test : use.tree.opposite(test), [&] { return use.body_from(1); }, nothing);
+  const auto body = [&] {
+    // Its value is dropped, so a last symbol may be a call without its brackets.
+    const Forms statements = use.arguments.subspan(1);
+    if (statements.empty() || !statements.back().is_symbol()) return use.body_from(1);
+    return use.expander.expand_body(statements.first(statements.size() - 1), use.scope,
+                                    [&] { use.expander.expand_statement(statements.back(), use.scope); });
+  };
+  choose(use, wanted ? test : use.tree.opposite(test), body, nothing);
   return {};
 }
 
@@ -107,7 +114,7 @@ Term expand_together(const Use& use) {
       node.children.push_back(use.tree.collect([&] {
         if (kind == NodeKind::par)
           expander.assign(expander.context.events.back(), expander.context.events.end()[-2]);
-        expander.expand(branch, use.scope);
+        expander.expand_statement(branch, use.scope);
       }));
     }
     if (!node.children.empty()) use.tree.emit(std::move(node));

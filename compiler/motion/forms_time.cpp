@@ -13,7 +13,11 @@ Operand rate(const Use& use) { return number(static_cast<float>(use.expander.cat
 /// Seconds as steps: rounded half up, and at least one.
 Operand steps_at(const Use& use, std::size_t n) {
   TreeBuilder& tree = use.tree;
-  Operand steps = tree.add(tree.multiply(use.number_at(n), rate(use)), number(0.5F));
+  const Operand exact = tree.multiply(use.number_at(n), rate(use));
+  // As floats, 0.265s at rate 100 is one bit short of 26.5 steps, and must round up all the same.
+  const Operand last_bit = tree.multiply(exact, number(0x1p-23F)), most = number(0x1p-7F);
+  Operand steps =
+      tree.add(exact, tree.add(number(0.5F), tree.select(tree.less(last_bit, most), last_bit, most)));
   steps = tree.select(tree.less(number(1), steps), steps, number(1));
   steps = tree.select(tree.less(steps, number(2e9F)), steps, number(2e9F));
   return tree.compute(Op::truncate, Kind::integer, {steps});

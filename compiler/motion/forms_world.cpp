@@ -142,8 +142,9 @@ Operand last_hit(Expander& expander, std::size_t part) {
 
 template <std::size_t first>
 Term expand_last_hit(const Use& use) {
-  return Term::vector(use.tree.read(last_hit(use.expander, first)),
-                      use.tree.read(last_hit(use.expander, first + 1)), number(0), flag(true));
+  // In braces, since saves number bindings as they are made, and a call's arguments have no set order.
+  const std::array parts{last_hit(use.expander, first), last_hit(use.expander, first + 1)};
+  return Term::vector(use.tree.read(parts[0]), use.tree.read(parts[1]), number(0), flag(true));
 }
 
 Term expand_touching(const Use& use) {
@@ -163,9 +164,13 @@ Term expand_touching(const Use& use) {
                     std::array{Kind::flag, Kind::number, Kind::number, Kind::number});
   tree.when(answers[collision_answer::hit], [&] {
     for (std::size_t axis = 0; axis < 2; ++axis) {
-      tree.assign(last_hit(expander, axis),
-                  tree.add(start[axis], tree.multiply(move[axis], answers[collision_answer::time])));
-      tree.assign(last_hit(expander, 2 + axis), answers[collision_answer::normal_x + axis]);
+      const Operand normal = answers[collision_answer::normal_x + axis];
+      const Term contact = expander.call_prelude(
+          "%contact",
+          {Term::of(start[axis]), Term::of(tree.multiply(move[axis], answers[collision_answer::time])),
+           Term::of(normal), Term::of(read(box + axis)), Term::of(read(box + 2 + axis))});
+      tree.assign(last_hit(expander, axis), contact.parts[0]);
+      tree.assign(last_hit(expander, 2 + axis), normal);
     }
   });
   return Term::of(answers[collision_answer::hit]);
@@ -224,6 +229,9 @@ Term expand_command(const Use& use) {
                 expander.symbols().spelling(expander.expand_fixed_name(use.arguments[0], use.scope)))}};
   if (is_barred_command(site.texts[0]))
     return expander.fault(use.arguments.data(), "a program may never call " + quote(site.texts[0]));
+  if (!expander.request().is_owner && (site.texts[0] == "motion.run" || site.texts[0] == "motion.eval"))
+    return expander.fault(use.arguments.data(),
+                          "this runs a source as the owner, so only the owner may call it");
   std::vector<Operand> fields;
   for (std::size_t n = 1; n < use.arguments.size(); n += 2) {
     const Datum& key = use.arguments[n];
@@ -268,8 +276,10 @@ constexpr std::array forms{
     BuiltIn{"of", 2, 2, expand_of},
     BuiltIn{"alive", 1, 1,
             [](const Use& use) {
-              return Term::of(use.tree.compute(
-                  Op::alive, Kind::flag, {as_sprite(use.expander, use.name_at(0), use.arguments.data())}));
+              const Operand sprite = use.name_at(0);
+              if (is_self(use.expander, sprite)) return Term::of(flag(true));
+              return Term::of(use.tree.compute(Op::alive, Kind::flag,
+                                               {as_sprite(use.expander, sprite, use.arguments.data())}));
             }},
     BuiltIn{"count", 1, 1, expand_count},
     BuiltIn{"touching", 1, 1, expand_touching},

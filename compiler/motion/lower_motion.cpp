@@ -42,7 +42,8 @@ class Lowering {
     start(code_.before, all);
     const Value is_new = places_[0] == 0U;
     Value ended = variables_.skip_unless(is_new, [&] { return start(code_.body, is_new); }, true);
-    ended = ended | resume_within(code_.body, all) | variables_[halted_];
+    ended = ended | resume_within(code_.body, all);
+    ended = ended | variables_[halted_];
     variables_.set(first_local_, ended, builder_.integer(layout.ended()));
     start(code_.after, all);
 
