@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -31,11 +32,12 @@ bool CommandFeed::read_line() {
   };
   const nlohmann::json head = nlohmann::json::parse(line.text, only_step, false);
   if (head.is_object() && head.contains("step")) {
-    if (!head["step"].is_number_unsigned()) {
+    const double step = head["step"].is_number() ? head["step"].get<double>() : -1;
+    if (step < 0 || step >= 0x1p63 || std::floor(step) != step) {
       refuse(line, "\"step\" must be a whole number, 0 or more");
       return true;
     }
-    line.step = head["step"];
+    line.step = static_cast<std::uint64_t>(step);
     if (steps_made_ > 0 && line.step <= steps_made_) return true;
   }
   if (head.is_object() && head.contains("command")) line.command = head["command"].dump();

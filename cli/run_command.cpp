@@ -62,11 +62,16 @@ void run(const Arguments& arguments) {
 
   const InterruptGuard guard;
   StepTimer timer(world);
-  if (feed && steps_before == 0 && arguments.steps == 0) timer.leave_out([&] { feed->run_due(world, 0); });
+  const auto carry_out_commands = [&](std::uint64_t step) {
+    feed->run_due(world, step);
+    // The step would forget the events that they caused.
+    if (arguments.events) print_events(world);
+  };
+  if (feed && steps_before == 0 && arguments.steps == 0) timer.leave_out([&] { carry_out_commands(0); });
   for (std::uint64_t made = 0; made < arguments.steps; ++made) {
     guard.throw_if_interrupted();
     const std::uint64_t step = steps_before + made + 1;
-    if (feed) timer.leave_out([&] { feed->run_due(world, step); });
+    if (feed) timer.leave_out([&] { carry_out_commands(step); });
     world.step();
     if (arguments.events) timer.leave_out([&] { print_events(world); });
     if (arguments.dump == Dump::every) timer.leave_out([&] { print_state(world); });

@@ -82,10 +82,10 @@ void print_state(const World& world) {
   line.flush();
 }
 
-void print_events(const World& world) {
+void print_events(World& world) {
   const auto number = [](float value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; };
   std::string lines;
-  for (const Event& event : world.events()) {
+  for (const Event& event : world.take_events()) {
     std::string payload = "null";
     if (const auto* flag = std::get_if<bool>(&event.payload)) payload = fmt::format("{}", *flag);
     if (const auto* value = std::get_if<float>(&event.payload)) payload = number(*value);

@@ -6,8 +6,8 @@ namespace sparkjit::cli {
 
 /// One JSON line with every list and named sprite.
 void print_state(const World& world);
-/// One JSON line for each event of the last step.
-void print_events(const World& world);
+/// One JSON line for each event that has not been printed.
+void print_events(World& world);
 void print_summary(const World& world, double step_seconds);
 
 }  // namespace sparkjit::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "sprite_reader.hpp"
 
@@ -63,12 +64,14 @@ std::vector<Tile> read_csv(const Snippet& snippet, Diagnostics& diagnostics) {
       at += cell.size() + 1;
       cell.remove_prefix(std::min(cell.find_first_not_of(" \""), cell.size()));
       cell = cell.substr(0, cell.find_last_not_of(" \"") + 1);
-      std::int64_t id = 0;
+      double id = 0;
       const auto [end, error] = std::from_chars(cell.begin(), cell.end(), id);
-      if (error != std::errc() || end != cell.end() || id < INT32_MIN || id > UINT32_MAX) {
+      if (error != std::errc() || end != cell.end() || id < INT32_MIN || id > UINT32_MAX ||
+          std::floor(id) != id) {
         return fault(cell, quote(cell) + " is not a tile's number; an empty tile is -1");
       }
-      if (id != -1) tiles.push_back({column, row, static_cast<std::int32_t>(id & 0x0FFFFFFF)});
+      if (id != -1)
+        tiles.push_back({column, row, static_cast<std::int32_t>(static_cast<std::int64_t>(id) & 0x0FFFFFFF)});
     }
     if (width.value_or(column) != column)
       fault(line, fmt::format("this row has {} tiles, but the first has {}", column, *width));

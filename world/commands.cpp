@@ -84,6 +84,13 @@ Json set(const Arguments& arguments) {
   const std::string parameter = arguments.text("param");
   const auto value = arguments["value"].get<Value>();
   if (!arguments.has("id") && !arguments.has("name")) {
+    const SceneData& scene = arguments.engine.scene;
+    if (scene.symbols.find(parameter) == 0) {
+      std::vector<std::string_view> known;
+      for (const auto& notice : arguments.engine.board.all(name_field::parameter))
+        known.emplace_back(scene.symbols.spelling(notice.name));
+      throw Error("neither [params] nor a program names " + quote(parameter) + suggestion(parameter, known));
+    }
     arguments.engine.set_parameter(parameter, value);
     return Json::object();
   }

@@ -189,10 +189,11 @@ std::vector<Scripts::Pointer> Scripts::launch(const Module& module) {
 }
 
 void Scripts::remove_module(const std::string& name) {
-  if (std::erase(modules, name) == 0)
+  if (std::ranges::count(modules, name) == 0)
     throw Error("there is no module " + quote(name) + suggestion(name, {modules.begin(), modules.end()}));
-  std::erase_if(engine_.scene.shared, [&](const auto& entry) { return entry.second->module == name; });
-  stop_module(name);
+  // This is refused if another module's definitions need this one's.
+  load_module(name, "");
+  std::erase(modules, name);
 }
 
 void Scripts::stop_module(const std::string& name) {
