@@ -15,9 +15,14 @@ add_executable(sparkjit_tests
   assembly_test.cpp
   command_test.cpp
   differential_test.cpp
+  examples_test.cpp
+  host_test.cpp
   load_errors_test.cpp
+  motion_test.cpp
   random_test.cpp
+  saving_test.cpp
   storage_test.cpp
+  words_test.cpp
   support.cpp
 )
 target_compile_definitions(sparkjit_tests PRIVATE

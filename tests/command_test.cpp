@@ -52,6 +52,27 @@ TEST_P(Conformance, EveryCaseGivesItsStates) {
   EXPECT_EQ(count, 21);
 }
 
+TEST_P(Conformance, EveryMotionCaseGivesItsStatesFromJson) {
+  const Scratch scratch;
+  int programs = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(cases)) {
+    const std::filesystem::path& path = entry.path();
+    if (!path.stem().string().starts_with("motion-") || path.extension() != ".toml") continue;
+    std::string scene = read_file(path);
+    const std::string key = "\nmotion = ";
+    for (std::size_t at = 0; (at = scene.find(key)) != std::string::npos;) {
+      const std::string quote = scene.substr(at + key.size()).starts_with(R"(""")") ? R"(""")" : "\"";
+      const std::size_t start = at + key.size() + quote.size(), end = scene.find(quote, start);
+      const std::string file = std::to_string(++programs) + ".json";
+      scratch.write(file, motion_to_json(scene.substr(start, end - start)));
+      scene.replace(at, end + quote.size() - at, "\nfile = '" + file + "'");
+    }
+    expect_conformance(scratch.write("s.toml", scene),
+                       std::filesystem::path(path).replace_extension(".jsonl"), GetParam());
+  }
+  EXPECT_GE(programs, 6);
+}
+
 TEST(Command, EndsWithASummary) {
   const json summary = json::parse(run_command({"run", fountain, "--steps", "010", "--threads", "64"}).out);
   EXPECT_EQ(summary["steps"], 10);

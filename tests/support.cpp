@@ -22,6 +22,10 @@ void PrintTo(const WorldOptions& options, std::ostream* out) {
   *out << (options.backend == BackendKind::jit ? to_string(options.isa) : "interpreter");
 }
 
+void PrintTo(const Value& value, std::ostream* out) {
+  *out << testing::PrintToString(static_cast<const Value::variant&>(value));
+}
+
 }  // namespace sparkjit
 
 namespace sparkjit::test {
@@ -61,8 +65,18 @@ bool is_alive(const World& world, const std::string& name) {
 }
 
 std::string load_errors(const std::string& scene) {
+  return refusal([&] { Scene::parse(scene); });
+}
+
+std::vector<std::string> event_names(const World& world) {
+  std::vector<std::string> names;
+  for (const Event& event : world.events()) names.push_back(event.name);
+  return names;
+}
+
+std::string refusal(const std::function<void()>& call) {
   try {
-    Scene::parse(scene);
+    call();
     return "";
   } catch (const Error& error) {
     return error.what();

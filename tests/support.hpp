@@ -13,6 +13,7 @@ namespace sparkjit {
 
 void PrintTo(const SpriteState& sprite, std::ostream* out);
 void PrintTo(const WorldOptions& options, std::ostream* out);
+void PrintTo(const Value& value, std::ostream* out);
 
 }  // namespace sparkjit
 
@@ -43,6 +44,10 @@ bool is_alive(const World& world, const std::string& name);
 /// What loading the scene reports, or nothing.
 std::string load_errors(const std::string& scene);
 std::string run_errors(const World& world);
+/// What the call is refused with, or nothing.
+std::string refusal(const std::function<void()>& call);
+/// The names of the events of the last step and since.
+std::vector<std::string> event_names(const World& world);
 
 /// A folder that lasts as long as this does.
 class Scratch {
