@@ -28,6 +28,12 @@ still spark-demo 80
 still campfire 400
 still comets 150
 still shoal 420
+still firework 270
+still homing 200
+still guardians 150
+still boat 420
+still leaves 330
+still rain 120
 still blur-comparison 21
 moving blur-comparison 51 100
 
