@@ -9,4 +9,6 @@ add_test(NAME draw.pixels COMMAND sparkjit_draw_tests)
 add_test(NAME draw.render COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/render_test.sh $<TARGET_FILE:sparkjit_command>)
 add_test(NAME draw.window COMMAND xvfb-run -a -s "-screen 0 1024x768x24 -noreset"
                                   ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh $<TARGET_FILE:sparkjit_command>)
-set_tests_properties(draw.pixels draw.render draw.window PROPERTIES TIMEOUT 300)
+# lavapipe leaks its compiled shaders. The validation layer still reports any Vulkan object that we leak.
+set_tests_properties(draw.pixels draw.render draw.window PROPERTIES TIMEOUT 300
+                     ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::detect_leaks=0")

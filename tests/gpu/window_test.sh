@@ -65,7 +65,9 @@ await_step 3
 # Zooming about the pointer, panning, and going back.
 xdotool mousemove 170 200 click 4
 await ff0000 screen 270 200
-xdotool mousedown 3 mousemove 170 100
+xdotool mousedown 3 key s # The screenshot shows that the button has been seen, before the pointer moves.
+await ff0000 pixel 270 200 -i scene-002.png
+xdotool mousemove 170 100
 await ff0000 screen 270 100
 xdotool mouseup 3 key 0
 await ff0000 screen 250 200
