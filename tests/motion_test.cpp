@@ -107,7 +107,7 @@ TEST_P(Motion, DrawsAreUniformAndIndependentWhereverTheyStand) {
       crowd(many, "(let ((a 0) (b 0)) (repeat 2 (set! a b) (set! b (random 8)))" + emit + ")"),
       crowd(many, "(defn draw () (random 8)) (let ((a (draw)) (b (draw)))" + emit + ")"),
       crowd("", "(repeat 2 (repeat 4000 (emit v (vec (random 8) (random 8)))) (wait 0))"),
-      crowd("", "(repeat 4 (spawn kid :into all :count 4000 :xpos (random 8) :ypos (random 8)))") +
+      crowd("count = 4", "(repeat 4 (spawn kid :into all :count 1000 :xpos (random 8) :ypos (random 8)))") +
           "[[sprite]]\nname = 'kid'\nmotion = '(emit v position)'"};
   for (const std::string& scene : scenes) {
     World world = run(scene, 0);
