@@ -32,10 +32,12 @@ class OnEachBackend : public testing::TestWithParam<WorldOptions> {
   static World run(const std::string& scene, int steps);
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the name of a class cannot have them.
 #define SPARKJIT_ON_EACH_BACKEND(Suite)                                                 \
   class Suite : public sparkjit::test::OnEachBackend {};                                \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(sparkjit::test::both_backends()), \
                            sparkjit::test::mode_name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void step(World& world, int steps);
 /// Fails the test if the sprite is dead.
