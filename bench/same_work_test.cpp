@@ -60,21 +60,11 @@ void expect_alike(const Sprites& actual, const Sprites& expected) {
   }
 }
 
-bool engine_runs_motion() {
-  try {
-    World(Scene::parse("[[sprite]]\nname = 'a'\nmotion = '(wait 1)'")).step();
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 class SameWork : public testing::TestWithParam<const char*> {};
 
 TEST_P(SameWork, EachPeerMatchesTheEngine) {
   const std::string workload = GetParam();
   const ScaledScene scene = scaled_scene(workload, size);
-  if (scene.text.find("motion = ") != std::string::npos && !engine_runs_motion()) GTEST_SKIP();
 
   std::vector<std::pair<std::string, std::unique_ptr<Simulation>>> rivals;
   for (const Peer& peer : peers()) {
@@ -104,9 +94,6 @@ INSTANTIATE_TEST_SUITE_P(Peers, SameWork,
 TEST(Workloads, HoldAboutTheirSize) {
   for (const Workload& workload : workloads) {
     SCOPED_TRACE(workload.name);
-    if (scaled_scene(workload.name, size).text.find("motion = ") != std::string::npos &&
-        !engine_runs_motion())
-      continue;
     EngineSimulation engine(load_workload(workload.name, size), BackendKind::jit, 1);
     engine.warm(workload.warm_steps);
     // A spark's last update is the one that destroys it.

@@ -92,6 +92,39 @@ std::optional<Value> fold_select(Value lanes, Value if_true, Value if_false) {
   return std::nullopt;
 }
 
+/// A frame is smaller in size than its count of frames, unless that is 0.
+bool is_reduced_frame(Value value, int depth = 4) {
+  const Instruction& instruction = (*value.builder)[value.id];
+  const auto is_reduced = [&](std::size_t n) {
+    return is_reduced_frame({value.builder, instruction.arguments[n]}, depth - 1);
+  };
+  if (instruction.op == Op::select) return depth > 0 && is_reduced(1) && is_reduced(2);
+  return instruction.op == Op::wrap ||
+         (instruction.op == Op::load && instruction.index == column::of(property::frame));
+}
+
+/// A step of one from a reduced frame can only land on the count itself.
+std::optional<Value> fold_wrap(Value frame, Value frames) {
+  Builder& builder = *frame.builder;
+  const Instruction sum = builder[frame.id];
+  if (sum.op != Op::add || !is_reduced_frame({&builder, sum.arguments[0]})) return std::nullopt;
+  const std::optional<Word> step = Value{&builder, sum.arguments[1]}.constant();
+  if (step != 1U && step != ~0U) return std::nullopt;
+  return select(frame == frames * *step, builder.integer(0), frame);
+}
+
+/// Scaling a converted integer by a power of two is exact, so it can join the next factor.
+std::optional<Value> fold_scaling(Value a, Value b) {
+  Builder& builder = *a.builder;
+  if (b.constant() == sparkjit::bits_of(1.0F)) return a;
+  const Instruction inner = builder[a.id];
+  if (!b.constant() || inner.op != Op::mul || builder[inner.arguments[0]].op != Op::to_float)
+    return std::nullopt;
+  if (Value{&builder, inner.arguments[1]}.constant() != sparkjit::bits_of(0x1p-24F)) return std::nullopt;
+  const float factor = sparkjit::float_of(*b.constant()) * 0x1p-24F;
+  return std::isnormal(factor) ? std::optional(Value{&builder, inner.arguments[0]} * factor) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Value> fold(Builder& builder, const Instruction& instruction) {
@@ -114,9 +147,8 @@ std::optional<Value> fold(Builder& builder, const Instruction& instruction) {
   }
   if (inputs.size() == 1) return std::nullopt;
   if (commutes(op) && a.constant()) return builder.apply(op, instruction.type, {b, a});
-  if (a.type() == Type::real) {
-    return op == Op::mul && b.constant() == sparkjit::bits_of(1.0F) ? std::optional(a) : std::nullopt;
-  }
+  if (a.type() == Type::real) return op == Op::mul ? fold_scaling(a, b) : std::nullopt;
+  if (op == Op::wrap) return fold_wrap(a, b);
   if (a.is(b) && (op == Op::bit_and || op == Op::bit_or)) return a;
   return b.constant() ? fold_identity(op, a, b) : std::nullopt;
 }

@@ -58,7 +58,20 @@ struct Column {
 };
 
 inline constexpr std::uint32_t max_lanes = BlockView::max_lanes;
+inline constexpr std::uint32_t widest_round =
+    2 * widest_vector;  // The most lanes that a kernel takes at once.
 inline constexpr std::uint32_t mask_words = max_lanes / 64;
+
+/// For each mask of eight lanes, the lanes that are in it, moved to the front.
+inline constexpr auto compressing_shuffles = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> shuffles{};
+  for (unsigned mask = 0; mask < shuffles.size(); ++mask) {
+    for (unsigned lane = 0, next = 0; lane < 8; ++lane) {
+      if ((mask >> lane & 1) != 0) shuffles[mask][next++] = lane;
+    }
+  }
+  return shuffles;
+}();
 
 /// Read-only data that kernels index. An index past `last` reads `last`, so junk lanes are harmless.
 struct Table {

@@ -20,12 +20,13 @@ Int salt_at(Int salt, Word site) {
   return salt + mix(site + 1);
 }
 
-/// Random bits, of which the high ones are the best. Keys and salts are mixed already, so this needs
-/// half the shifts of `mix`.
+/// Random bits, of which the high ones are the best. Keys and salts are mixed already, so one product with
+/// an odd factor that changes with the salt is enough (multiply-shift hashing). The factor is the same for
+/// a whole block, unless its sprites differ in age.
 template <class Int>
 Int word(Int key, Int salt, Word site) {
-  const Int x = (key ^ salt_at(salt, site)) * 0x7FEB352DU;
-  return (x ^ (x >> 15U)) * 0x846CA68BU;
+  const Int site_salt = salt_at(salt, site);
+  return (key ^ site_salt) * (((site_salt >> 15U) ^ site_salt) * 0x846CA68BU | 1U);
 }
 
 /// Parents with different keys give their children different keys.

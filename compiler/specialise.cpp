@@ -106,10 +106,11 @@ class Splitter {
   std::vector<Sum> sums_;
 };
 
-std::vector<bool> find_skips_that_pay(const Function& function, const std::vector<Level>& levels) {
+/// Notes in each skip the cost of what it skips, or 0 if its branch is easy to predict.
+std::vector<bool> find_skips_that_pay(Function& function, const std::vector<Level>& levels) {
   std::vector<bool> pays(function.code.size());
-  std::vector<std::pair<ValueId, std::uint64_t>> open;
-  std::uint64_t cost = 0;
+  std::vector<std::pair<ValueId, std::uint32_t>> open;
+  std::uint32_t cost = 0;
   for (ValueId id = 0; id < function.code.size(); ++id) {
     const Instruction& instruction = function.code[id];
     if (levels[id] != Level::block) cost += info(instruction.op).cost;
@@ -119,6 +120,7 @@ std::vector<bool> find_skips_that_pay(const Function& function, const std::vecto
     open.pop_back();
     const bool predictable = levels[skip] != Level::lane || function.code[skip].index != 0;
     pays[skip] = cost - cost_before >= (predictable ? least_cost_to_skip_block : least_cost_to_skip_lanes);
+    function.code[skip].slot = predictable ? 0 : cost - cost_before;
   }
   return pays;
 }

@@ -196,6 +196,7 @@ Word MotionRunner::compute(const Node& node) {
   std::ranges::transform(node.operands, operands.begin(),
                          [&](const motion::Operand& operand) { return read(operand); });
   switch (node.op) {
+    case Op::count_down: return static_cast<std::int32_t>(--slots_[node.operands[0].value]) > 0 ? 1 : 0;
     case Op::property: return sprite_->body[node.index];
     case Op::key: return sprite_->key;
     case Op::operand: return world_.scene.programs[program_].operands[node.index];

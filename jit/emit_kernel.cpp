@@ -14,12 +14,26 @@ using ir::Op;
 using ir::ValueId;
 using llvm::Value;
 
+/// Two vectors at once hide each other's latency. That doubles the code, and without mask registers it
+/// pays only where there are few masks to hold.
+unsigned vectors_per_round(const ir::Variant& variant, Isa isa) {
+  std::uint32_t cost = 0, masks = 0;
+  for (ValueId id = 0; id < variant.levels.size(); ++id) {
+    const Instruction& instruction = variant.function.code[id];
+    if (instruction.op == Op::call || instruction.op == Op::again) return 1;
+    if (variant.levels[id] != Level::lane) continue;
+    cost += ir::info(instruction.op).cost;
+    masks += instruction.type == ir::Type::mask ? 1 : 0;
+  }
+  return cost >= 12 && cost <= 320 && (isa == Isa::avx512 || (isa == Isa::avx2 && masks <= 8)) ? 2 : 1;
+}
+
 class Emitter {
  public:
   Emitter(llvm::Function& function, const ir::Variant& variant, Isa isa)
       : variant_(variant),
         code_(variant.function.code),
-        build_(*function.getParent(), isa),
+        build_(*function.getParent(), isa, vectors_per_round(variant, isa)),
         call_(function.getArg(0)),
         values_(code_.size()),
         splats_(code_.size()) {
@@ -44,7 +58,7 @@ class Emitter {
   }
 
  private:
-  /// An open skip or loop. `entry` is the block that branches into it.
+  /// An open skip or loop. `entry` is the block that branches into it, or null for a skip that is not taken.
   struct Region {
     llvm::BasicBlock* entry;
     llvm::BasicBlock* target;  // Where a skip goes on, or where a loop starts.
@@ -65,7 +79,7 @@ class Emitter {
           return any.op == Op::push || any.op == Op::again || any.op == Op::call;
         })) {
       live_ = build_.CreateZExt(build_.CreateLoad(build_.getIntNTy(build_.lanes()), lane_bits(live)),
-                                build_.getInt32Ty());
+                                build_.getInt64Ty());
     }
 
     for (ValueId id = 0; id < code_.size(); ++id) {
@@ -104,7 +118,7 @@ class Emitter {
       case Op::push: return push(id);
       case Op::skip: return begin_skip(id);
       case Op::end_skip: return end_skip();
-      case Op::merge: return level(id) == Level::block ? input(id, 1) : merge(id);
+      case Op::merge: return level(id) == Level::block || skipped_from_ == nullptr ? input(id, 1) : merge(id);
       case Op::loop: return begin_loop();
       case Op::carry: return carry(id);
       case Op::next:
@@ -217,7 +231,8 @@ class Emitter {
 
   Value* push(ValueId id) {
     Value* const queue = queue_address(code_[id].index);
-    Value* const added = build_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, live_bits(input(id, 0)));
+    Value* const added = build_.CreateTrunc(
+        build_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, live_bits(input(id, 0))), build_.getInt32Ty());
     Value* const count = build_.CreateAdd(load_word(queue, offsetof(QueueBuffer, count)), added);
     build_.CreateStore(count, at(queue, offsetof(QueueBuffer, count)));
     if (!variant_.function.queues[code_[id].index].in_loop) return nullptr;
@@ -232,14 +247,20 @@ class Emitter {
     llvm::BasicBlock *const asking = build_.add_block("ask"), *const after = build_.add_block("answered");
     build_.CreateCondBr(build_.CreateIsNotNull(bits), asking, after);
     build_.SetInsertPoint(asking);
-    build_.call_pointer(load_pointer(call_, offsetof(KernelCall, ask)),
-                        {call_, build_.getInt32(code_[id].index), bits, call_rows_});
+    build_.call_pointer(
+        load_pointer(call_, offsetof(KernelCall, ask)),
+        {call_, build_.getInt32(code_[id].index), build_.CreateTrunc(bits, build_.getInt32Ty()), call_rows_});
     build_.CreateBr(after);
     build_.SetInsertPoint(after);
     return nullptr;
   }
 
   Value* begin_skip(ValueId id) {
+    // The more lanes there are in a round, the likelier it is that one wants the work anyway.
+    if (const std::uint32_t cost = code_[id].slot; cost != 0 && cost < 3 * build_.lanes()) {
+      regions_.emplace_back();
+      return nullptr;
+    }
     Value* const wanted =
         level(id) == Level::lane ? build_.CreateIsNotNull(build_.to_bits(input(id, 0))) : input(id, 0);
     llvm::BasicBlock *const inside = build_.add_block("some"), *const after = build_.add_block("all");
@@ -255,8 +276,10 @@ class Emitter {
   Value* end_skip() {
     skipped_from_ = regions_.back().entry;
     finished_in_ = build_.GetInsertBlock();
-    build_.CreateBr(regions_.back().target);
-    build_.SetInsertPoint(regions_.back().target);
+    if (skipped_from_ != nullptr) {
+      build_.CreateBr(regions_.back().target);
+      build_.SetInsertPoint(regions_.back().target);
+    }
     regions_.pop_back();
     return nullptr;
   }

@@ -1,5 +1,6 @@
 #include "vector_builder.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -7,8 +8,12 @@
 namespace sparkjit::jit {
 
 // Marks are stored by the byte, so the 128-bit sets take two registers a round.
-VectorBuilder::VectorBuilder(llvm::Module& module, Isa isa)
-    : IRBuilder(module.getContext()), module_(module), isa_(isa), lanes_(isa == Isa::avx512 ? 16 : 8) {}
+VectorBuilder::VectorBuilder(llvm::Module& module, Isa isa, unsigned vectors)
+    : IRBuilder(module.getContext()),
+      module_(module),
+      isa_(isa),
+      native_lanes_(isa == Isa::avx512 ? 16 : 8),
+      lanes_(native_lanes_ * vectors) {}
 
 llvm::Type* VectorBuilder::type_of(ir::Type type, bool is_vector) {
   // Without mask registers, LLVM would pack a vector of i1 at every edge between basic blocks.
@@ -36,7 +41,7 @@ llvm::Value* VectorBuilder::to_condition(llvm::Value* mask) {
 }
 
 llvm::Value* VectorBuilder::to_bits(llvm::Value* mask) {
-  return CreateZExt(CreateBitCast(to_condition(mask), getIntNTy(lanes_)), getInt32Ty());
+  return CreateZExt(CreateBitCast(to_condition(mask), getIntNTy(lanes_)), getInt64Ty());
 }
 
 llvm::Value* VectorBuilder::mul_high(llvm::Value* a, llvm::Value* b) {
@@ -86,43 +91,42 @@ llvm::Value* VectorBuilder::floor(llvm::Value* value) {
 }
 
 void VectorBuilder::store_compressed(llvm::Value* address, llvm::Value* values, llvm::Value* bits) {
-  llvm::Type* const words = type_of(ir::Type::integer, true);
-  values = CreateBitCast(values, words);
-  if (isa_ == Isa::avx512) {
-    // Compressing straight to memory is microcoded on some processors.
-    llvm::Value* const mask = CreateBitCast(CreateTrunc(bits, getInt16Ty()), type_of(ir::Type::mask, true));
-    values = CreateIntrinsic(words, llvm::Intrinsic::x86_avx512_mask_compress, {values, values, mask});
-    CreateAlignedStore(values, address, llvm::Align(4));
-  } else if (isa_ == Isa::avx2) {
-    values = CreateIntrinsic(words, llvm::Intrinsic::x86_avx2_permd, {values, permutation(bits)});
-    CreateAlignedStore(values, address, llvm::Align(4));
-  } else {
-    // With no variable shuffle, store every lane and step past only the wanted ones.
-    for (unsigned lane = 0; lane < lanes_; ++lane) {
-      CreateStore(CreateExtractElement(values, lane), address);
-      address = CreateGEP(getInt32Ty(), address, CreateAnd(CreateLShr(bits, lane), 1));
-    }
+  values = CreateBitCast(values, type_of(ir::Type::integer, true));
+  // With no variable shuffle, store every lane and step past only the wanted ones.
+  const unsigned step = isa_ == Isa::avx512 || isa_ == Isa::avx2 ? native_lanes_ : 1;
+  for (unsigned first = 0; first < lanes_; first += step) {
+    llvm::Value* const some_bits = CreateAnd(CreateLShr(bits, first), (1U << step) - 1);
+    llvm::Value* const some =
+        step == 1
+            ? CreateExtractElement(values, first)
+            : compress(CreateShuffleVector(values, llvm::createSequentialMask(first, step, 0)), some_bits);
+    CreateAlignedStore(some, address, llvm::Align(4));
+    address = CreateGEP(getInt32Ty(), address, CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, some_bits));
   }
+}
+
+/// In a register, since compressing straight to memory is microcoded on some processors.
+llvm::Value* VectorBuilder::compress(llvm::Value* values, llvm::Value* bits) {
+  if (isa_ == Isa::avx2)
+    return CreateIntrinsic(values->getType(), llvm::Intrinsic::x86_avx2_permd, {values, permutation(bits)});
+  llvm::Value* const mask =
+      CreateBitCast(CreateTrunc(bits, getInt16Ty()), values->getType()->getWithNewBitWidth(1));
+  return CreateIntrinsic(values->getType(), llvm::Intrinsic::x86_avx512_mask_compress,
+                         {values, values, mask});
 }
 
 /// The lanes in `bits`, moved to the front.
 llvm::Value* VectorBuilder::permutation(llvm::Value* bits) {
   llvm::GlobalVariable* table = module_.getNamedGlobal("permutations");
   if (table == nullptr) {
-    std::array<std::uint8_t, std::size_t{256} * 8> entries{};
-    for (unsigned mask = 0; mask < 256; ++mask) {
-      for (unsigned lane = 0, next = 8 * mask; lane < 8; ++lane) {
-        if ((mask >> lane & 1) != 0) entries[next++] = lane;
-      }
-    }
-    llvm::Constant* const data = llvm::ConstantDataArray::get(getContext(), entries);
+    const llvm::ArrayRef bytes(compressing_shuffles[0].data(), sizeof compressing_shuffles);
+    llvm::Constant* const data = llvm::ConstantDataArray::get(getContext(), bytes);
     table = new llvm::GlobalVariable(module_, data->getType(), true, llvm::GlobalValue::PrivateLinkage, data,
                                      "permutations");
   }
   llvm::Type* const row = llvm::FixedVectorType::get(getInt8Ty(), 8);
-  return CreateZExt(
-      CreateAlignedLoad(row, CreateGEP(row, table, CreateZExt(bits, getInt64Ty())), llvm::Align(1)),
-      type_of(ir::Type::integer, true));
+  return CreateZExt(CreateAlignedLoad(row, CreateGEP(row, table, bits), llvm::Align(1)),
+                    row->getWithNewBitWidth(32));
 }
 
 void VectorBuilder::call_pointer(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments) {

@@ -11,7 +11,8 @@ namespace sparkjit::jit {
 /// scalars or vectors alike.
 class VectorBuilder : public llvm::IRBuilder<> {
  public:
-  VectorBuilder(llvm::Module& module, Isa isa);
+  /// A round of the kernel's loop takes `vectors` of the instruction set's own.
+  VectorBuilder(llvm::Module& module, Isa isa, unsigned vectors);
 
   /// Lanes in one round of a kernel's loop.
   unsigned lanes() const { return lanes_; }
@@ -22,7 +23,7 @@ class VectorBuilder : public llvm::IRBuilder<> {
   /// From the result of a comparison, and back.
   llvm::Value* to_mask(llvm::Value* condition);
   llvm::Value* to_condition(llvm::Value* mask);
-  /// An i32 with a bit for each lane.
+  /// An i64 with a bit for each lane.
   llvm::Value* to_bits(llvm::Value* mask);
 
   llvm::Value* mul_high(llvm::Value* a, llvm::Value* b);
@@ -39,11 +40,12 @@ class VectorBuilder : public llvm::IRBuilder<> {
   llvm::BasicBlock* rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare);
 
  private:
+  llvm::Value* compress(llvm::Value* values, llvm::Value* bits);
   llvm::Value* permutation(llvm::Value* bits);
 
   llvm::Module& module_;
   Isa isa_;
-  unsigned lanes_;
+  unsigned native_lanes_, lanes_;
 };
 
 }  // namespace sparkjit::jit

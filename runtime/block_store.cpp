@@ -8,7 +8,7 @@ namespace {
 
 std::size_t bytes_of(Form form, std::uint32_t lanes) { return static_cast<std::size_t>(form) * lanes; }
 std::uint8_t* narrow_array(const Column& column) { return static_cast<std::uint8_t*>(column.array); }
-std::uint32_t capacity_for(std::uint32_t lanes) { return std::bit_ceil(std::max(lanes, widest_vector)); }
+std::uint32_t capacity_for(std::uint32_t lanes) { return std::bit_ceil(std::max(lanes, widest_round)); }
 
 }  // namespace
 
@@ -32,7 +32,7 @@ void BlockStore::recycle(Block& block) {
   reset_columns(block, 0, 0);
   block.group = nullptr;
   block.lanes = block.live_count = block.history = 0;
-  block.newborn = block.has_watched = false;
+  block.newborn = block.alone = block.has_watched = false;
   block.named_lanes.clear();
   const tbb::spin_mutex::scoped_lock lock(mutex_);
   spare_.push_back(&block);
@@ -112,19 +112,12 @@ void BlockStore::narrow(const Block& block, Column& column) {
   column = narrower;
 }
 
-Indices BlockStore::indices(const Block& block, const Column& column) const {
-  const auto only = static_cast<std::int32_t>(column.base);
-  return {column,
-          column.form == Form::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
-}
-
-void BlockStore::look_up(const Block& block, Column& column, const Word* table, const Indices& indices) {
+void BlockStore::gather(const Block& block, Column& column, const Word* table, const Indices& indices) {
   const auto is_constant = [&](const Word* values, std::uint32_t count) {
-    return count == 1 || std::memcmp(values, values + 1, (count - 1) * sizeof(Word)) == 0;
+    return std::memcmp(values, values + 1, (count - 1) * sizeof(Word)) == 0;
   };
   const auto [low, high] = indices.bounds;
   const auto rows = static_cast<std::uint32_t>(high - low) + 1;
-  set_uniform(column, table[low]);
   if (rows <= block.lanes && is_constant(table + low, rows)) return;
   column.base = 0;
   ops_.gather(add_array(block, column), table, indices.column.words(), block.lanes);

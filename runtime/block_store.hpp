@@ -42,9 +42,15 @@ class BlockStore {
   /// Stores a wide column of integers in a byte a lane if its range allows, or once if it is all one value.
   void narrow(const Block& block, Column& column);
 
-  Indices indices(const Block& block, const Column& column) const;
+  Indices indices(const Block& block, const Column& column) const {
+    const auto only = static_cast<std::int32_t>(column.base);
+    return {column, column.form == Form::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
+  }
   /// Sets `column`, which is not that of `indices`, to entries of `table`.
-  void look_up(const Block& block, Column& column, const Word* table, const Indices& indices);
+  void look_up(const Block& block, Column& column, const Word* table, const Indices& indices) {
+    set_uniform(column, table[indices.bounds.low]);
+    if (indices.bounds.low != indices.bounds.high) gather(block, column, table, indices);
+  }
 
   /// Copies live lanes of `from` after those of `to`, which has the same columns.
   void append(Block& to, Block& from, const Lanes& lanes);
@@ -53,6 +59,7 @@ class BlockStore {
   void close_holes(Block& block);
 
  private:
+  void gather(const Block& block, Column& column, const Word* table, const Indices& indices);
   void reserve(Block& block, std::uint32_t lanes);
   void compress(const Column& to, std::uint32_t at, const Column& from, const Lanes& lanes) const;
 

@@ -36,6 +36,7 @@ Block& BlockViews::make_block(const SpriteRun& run) {
   Block& block = store.make(storage_.layout.first_local(), run.lanes);
   block.add_lanes(run.lanes);
   block.code = storage_.scene.programs[run.program.bits(0)].code;
+  block.alone = run.runs_singly;
   storage_.reset_locals(block);
   const std::array fixed{run.key, run.handle, run.look, run.frames, run.program};
   for (ColumnId id = 0; id < fixed.size(); ++id) store.assign(block, block.columns[id], fixed[id]);

@@ -68,7 +68,7 @@ void Groups::adopt(Block& block, bool stay_whole) {
 }
 
 bool Groups::try_merge(Block& to, Block& from) {
-  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes) return false;
+  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone) return false;
   const std::uint32_t first = to.lanes;
   store_.append(to, from, from.live());
   if (!from.named_lanes.empty()) named_.locate(to, first);

@@ -17,7 +17,7 @@ void KernelCaller::open_queues(const Kernel& kernel, std::uint32_t lanes) {
     queues_.resize(kernel.queues.size());
     memories_.resize(kernel.queues.size());
   }
-  const std::uint32_t capacity = lanes + 2 * widest_vector;
+  const std::uint32_t capacity = lanes + widest_round;
   for (std::size_t n = 0; n < kernel.queues.size(); ++n) {
     QueueMemory& memory = memories_[n];
     memory.fields = kernel.queues[n].fields;

@@ -30,6 +30,15 @@ KernelTables::KernelTables(const SceneData& scene, const Layout& layout, const N
   tables_[table::inputs] = {inputs_.data(), input::count - 1};
 }
 
+const Word* KernelTables::rows_of_operand(std::uint32_t n) {
+  const tbb::spin_mutex::scoped_lock lock(mutex_);
+  std::vector<Word>& rows = rows_by_operand_.try_emplace(n, widest_vector).first->second;
+  for (ProgramId id = rows.size() - widest_vector; id < scene_.programs.size(); ++id) {
+    append(rows, n < scene_.programs[id].operands.size() ? operand_rows_[first_operands_[id] + n] : 0);
+  }
+  return rows.data();
+}
+
 void KernelTables::catch_up() {
   is_stale_ = false;
   for (ProgramId id = first_operands_.size() - widest_vector; id < scene_.programs.size(); ++id) {

@@ -26,7 +26,12 @@ HWY_INLINE Vector load(const Word* from) { return hn::LoadU(words, from); }
 HWY_INLINE Vector load(const std::uint8_t* from) { return hn::PromoteTo(words, hn::LoadU(bytes, from)); }
 HWY_INLINE void store(Word* to, Vector values) { hn::StoreU(values, words, to); }
 HWY_INLINE void store(std::uint8_t* to, Vector values) {
+#if HWY_TARGET == HWY_AVX3
+  // Highway 1.0 takes three shuffles for what is one instruction.
+  _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm512_maskz_cvtepi32_epi8(0xFFFF, values.raw));
+#else
   hn::StoreU(hn::TruncateTo(bytes, values), bytes, to);
+#endif
 }
 
 void fill(Word* to, std::uint32_t count, Word value) {
@@ -49,14 +54,25 @@ void narrow(std::uint8_t* to, const Word* from, std::uint32_t count, Word base) 
   add_to_each(to, from, count, -base);
 }
 
+#if HWY_TARGET == HWY_AVX2
+/// Highway 1.0 copies its table for this to the stack on every call.
+HWY_INLINE Vector keep_lanes(Vector values, std::uint64_t bits) {
+  const auto order = load(compressing_shuffles[bits & 0xFF].data());
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(words, order));
+}
+#else
+HWY_INLINE Vector keep_lanes(Vector values, std::uint64_t bits) {
+  return hn::Compress(values, hn::LoadMaskBits(words, reinterpret_cast<const std::uint8_t*>(&bits)));
+}
+#endif
+
 template <class Element>
 void compress(Element* to, const Element* from, const Lanes& lanes) {
   const std::uint64_t* const mask = lanes.words;
   for (std::uint32_t word = lanes.first, end = lanes.end; word < end; ++word) {
     const Element* source = from + 64 * word;
     for (std::uint64_t bits = mask[word]; bits != 0; bits >>= step, source += step) {
-      const auto kept = hn::LoadMaskBits(words, reinterpret_cast<const std::uint8_t*>(&bits));
-      store(to, hn::Compress(load(source), kept));
+      store(to, keep_lanes(load(source), bits));
       to += hwy::PopCount(bits & ((std::uint64_t{1} << step) - 1));
     }
   }

@@ -6,7 +6,7 @@ NamedSprites::NamedSprites(const Programs& programs, const Layout& layout)
     : programs_(programs),
       end_column_(layout.first_past()),
       row_of_name_(widest_vector),
-      table_(end_column_ * stride()) {}
+      table_(end_column_ * stride()), differences_(end_column_) {}
 
 void NamedSprites::locate(Block& block, std::uint32_t first) {
   if (first == 0) block.named_lanes.clear();
@@ -43,6 +43,10 @@ void NamedSprites::publish(Handle handle) {
   if (!is_watched(handle)) return;
   Entry& entry = entries_[handle];
   write_row(entry.row, entry.location);
+  if (entry.location.block != nullptr) {
+    for (ColumnId id = first_row_.size(); id < end_column_; ++id) first_row_.push_back(entry.location[id]);
+    for (ColumnId id = 0; id < end_column_; ++id) differences_[id] |= first_row_[id] ^ entry.location[id];
+  }
   // The handle may be given to another sprite, but the names stay with the dead one.
   if (entry.location.block == nullptr) entry.row = 0;
 }

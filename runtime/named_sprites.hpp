@@ -47,6 +47,8 @@ class NamedSprites {
   /// The column of keys, which no one sees, holds the statuses.
   const Word* statuses() const { return seen(column::key); }
   const Word* seen(ColumnId id) const { return &table_[id * stride()]; }
+  /// Whether every sprite that has been published held the same value in a column.
+  bool is_alike_in_all(ColumnId id) const { return differences_[id] == 0; }
   static CodeId code_of(Word status) { return status / 2 - 1; }
 
  private:
@@ -64,6 +66,7 @@ class NamedSprites {
   std::vector<Word> row_of_name_;
   std::uint32_t used_rows_ = 1, capacity_ = 8;
   std::vector<Word> table_;
+  std::vector<Word> first_row_, differences_;  // By column.
 };
 
 }  // namespace sparkjit

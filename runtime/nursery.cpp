@@ -45,11 +45,8 @@ void Nursery::make_clones(const KernelCaller& caller, const Kernel& kernel, std:
   store.assign(block, origins, caller.field(kernel, queue, clone_field::origin));
   store.assign(block, runners, caller.field(kernel, queue, clone_field::runner));
 
-  Column operands, &rows = block.columns[prototype_row];
-  store.look_up(block, operands, storage_.tables[table::first_operand], store.indices(block, origins));
-  store.look_up(block, rows, storage_.tables[table::operand_rows] + kernel.part->prototype,
-                store.indices(block, operands));
-  store.set_uniform(operands, 0);
+  Column& rows = block.columns[prototype_row];
+  store.look_up(block, rows, storage_.tables.rows_of_operand(kernel.part->prototype), store.indices(block, origins));
 
   // A sprite that clones itself copies what this run has made of it.
   if (runners.form != Form::uniform || storage_.named.is_watched(runners.base)) {
@@ -126,9 +123,14 @@ void Nursery::copy_prototypes(Block& block, std::uint32_t part, bool resets_tick
     Block& newborn = all_alike ? block : store.split_off(block, lanes);
     newborn.code = NamedSprites::code_of(status);
     const Indices rows = store.indices(newborn, newborn.columns[prototype_row]);
+    const bool has_no_own_row = static_cast<std::uint32_t>(rows.bounds.high) < storage_.named.own_rows();
     for (ColumnId id = column::look; id < storage_.layout.first_past(); ++id) {
       if (id == column::of(property::tick) && (resets_tick || newborn.code != 0)) continue;
-      store.look_up(newborn, newborn.columns[id], storage_.named.seen(id), rows);
+      if (rows.bounds.low == rows.bounds.high || (has_no_own_row && storage_.named.is_alike_in_all(id))) {
+        newborn.columns[id].base = storage_.named.seen(id)[rows.bounds.low];
+      } else {
+        store.look_up(newborn, newborn.columns[id], storage_.named.seen(id), rows);
+      }
     }
     store.set_uniform(newborn.columns[prototype_row], 0);
     newborns.push_back({&newborn, part});

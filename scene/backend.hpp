@@ -30,6 +30,8 @@ struct SpriteRun {
   const std::uint64_t* live = nullptr;
   std::uint64_t version = 0;
 
+  bool runs_singly = false;  // A hint when adding: the scene runs this sprite by itself.
+
   void for_each_live(auto visit) const {
     const BlockView view{.live = live};
     for (std::uint32_t lane = 0; lane < lanes; ++lane) {

@@ -34,7 +34,11 @@ class Populator {
         backend_(backend),
         key_source_(keys),
         columns_(scene.symbols.properties().size()),
-        views_(columns_.size()) {}
+        views_(columns_.size()) {
+    for (const Call& call : scene.each_step) {
+      if (call.single != 0) singles_.insert(call.single);
+    }
+  }
 
   void add(const SpriteEntry& entry) {
     // Even batches leave no small one at the end.
@@ -75,7 +79,7 @@ class Populator {
                   .program = {.base = entry.program},
                   .look = look_.view(),
                   .frames = {.base = static_cast<Word>(look.frames)},
-                  .properties = views_});
+                  .properties = views_, .runs_singly = singles_.contains(entry.name)});
   }
 
   void apply_row(const Row& row, std::uint32_t shared_look, std::uint32_t lane) {
@@ -111,6 +115,7 @@ class Populator {
   Backend& backend_;
   KeySource& key_source_;
   Handle last_handle_ = 0;
+  std::set<NameId> singles_;
   std::optional<PropertyId> red_ = scene_.symbols.find_property("red");
   std::vector<Word> keys_;
   ColumnBuilder look_;

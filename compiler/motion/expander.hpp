@@ -217,8 +217,6 @@ void with_own_handlers(const Use& use, std::size_t first,
 /// The bindings of a `let`.
 Scope bind_all(Expander& expander, const Datum& bindings, const Scope& outer);
 void loop(Expander& expander, const TreeBuilder::Emitter& body, const TreeBuilder::Test& again);
-/// Returns whether any count is left.
-Operand count_down(TreeBuilder& tree, Operand counter);
 /// Sends a name with a value, as an event or to the blackboard.
 void post(Expander& expander, Channel channel, Operand id, const Term& payload);
 bool is_self(Expander& expander, Operand id);

@@ -54,8 +54,7 @@ void Expander::set_property(PropertyId id, const Term& value) {
   if (id == property::tick) fault("'tick' counts runs, and cannot be set");
   const PropertyType type = symbols().properties()[id].type;
   Operand operand = type == PropertyType::name ? as_name(value) : as_number(value);
-  if (type == PropertyType::integer)
-    operand = tree.compute(Op::to_integer, Kind::integer, {tree.compute(Op::floor, Kind::number, {operand})});
+  if (type == PropertyType::integer) operand = tree.to_whole(operand);
   tree.emit({.kind = NodeKind::set_property, .index = id, .operands = {operand}});
 }
 

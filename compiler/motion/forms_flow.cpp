@@ -96,7 +96,10 @@ Term expand_repeat(const Use& use) {
   tree.when(tree.less(integer(0), count), [&] {
     const Operand left = tree.variable(count);
     with_own_handlers(use, 1, [&](const TreeBuilder::Emitter& body) {
-      loop(use.expander, body, [&] { return count_down(tree, left); });
+      loop(use.expander, body, [&] {
+        tree.assign(left, tree.subtract(left, integer(1)));
+        return tree.less(integer(0), left);
+      });
     });
   });
   return {};
@@ -173,12 +176,6 @@ Scope bind_all(Expander& expander, const Datum& bindings, const Scope& outer) {
     expander.bind(scope, binding.items[0].word, expander.expand(binding.items[1], scope));
   }
   return scope;
-}
-
-Operand count_down(TreeBuilder& tree, Operand counter) {
-  const Operand left = tree.subtract(counter, integer(1));
-  tree.assign(counter, left);
-  return tree.less(integer(0), left);
 }
 
 void loop(Expander& expander, const TreeBuilder::Emitter& body, const TreeBuilder::Test& again) {

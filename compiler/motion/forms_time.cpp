@@ -56,7 +56,8 @@ Term expand_for(const Use& use) {
     const Operand last = tree.to_number(tree.subtract(steps, integer(1)));
     return tree.select(tree.less(number(0), last), tree.divide(elapsed(), last), number(1));
   };
-  const Test goes_on = [&] { return count_down(tree, left); };
+  tree.code().slots[left.value].counts_runs = true;
+  const Test goes_on = [&] { return tree.compute(Op::count_down, Kind::flag, {left}); };
   with_own_handlers(use, 1,
                     [&](const TreeBuilder::Emitter& body) { tree.sustain(true, goes_on, always, body); });
   return {};

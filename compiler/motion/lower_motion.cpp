@@ -42,6 +42,9 @@ class Lowering {
     start(code_.before, all);
     const Value is_new = places_[0] == 0U;
     Value ended = variables_.skip_unless(is_new, [&] { return start(code_.body, is_new); }, true);
+    // Lanes that resume a program with one wait come back to it or end, so its place need not vary.
+    keeps_place_ = code_.body.waits.end == 1;
+    placed_ = all;
     ended = ended | resume_within(code_.body, all);
     ended = ended | variables_[halted_];
     variables_.set(first_local_, ended, builder_.integer(layout.ended()));
@@ -134,8 +137,13 @@ class Lowering {
     if (!node.waits.any()) return none_;
     const Value place = places_[thread_];
     const Word first = node.waits.first + 1, count = node.waits.end - node.waits.first;
-    const Value inside = lanes & (count == 1 ? place == first : below(place - first, count));
-    return variables_.skip_unless(inside, [&] { return resume(node, inside); });
+    const Value is_here = count == 1 ? place == first : below(place - first, count);
+    const bool follows_from_place = lanes.is(placed_) && thread_ == 0;
+    const Value inside = follows_from_place ? is_here : lanes & is_here;
+    const Value outer = std::exchange(placed_, follows_from_place ? inside : none_);
+    const Value finished = variables_.skip_unless(inside, [&] { return resume(node, inside); });
+    placed_ = outer;
+    return finished;
   }
 
   Value start_branch(const Node& node, Value lanes) {
@@ -255,13 +263,13 @@ class Lowering {
   }
 
   void set_place(Value lanes, Word place) {
-    variables_.set(first_local_ + thread_, lanes, builder_.integer(place));
+    if (!keeps_place_ || thread_ != 0) variables_.set(first_local_ + thread_, lanes, builder_.integer(place));
   }
   void add_lanes(Variable mask, Value lanes) { variables_.replace(mask, variables_[mask] | lanes); }
 
   std::set<Variable> changed_by(const Node& node) {
     std::set<Variable> changed;
-    if (node.waits.any()) changed.insert(first_local_ + thread_);
+    if (node.waits.any() && (!keeps_place_ || thread_ != 0)) changed.insert(first_local_ + thread_);
     gather_changes(node, changed);
     return changed;
   }
@@ -287,6 +295,8 @@ class Lowering {
   SlotValues slots_;
   const StateLayout* layout_ = nullptr;
   Value none_ = builder_.mask(false);
+  Value placed_ = none_;  // A mask that says no more than where the program's own thread is.
+  bool keeps_place_ = false;
   Value round_ = builder_.integer(0);
   Variable halted_ = variables_.add(none_), destroyed_ = variables_.add(none_);
   Variable rounds_ = variables_.add(round_);  // That count against the budget.

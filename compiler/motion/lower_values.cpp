@@ -44,6 +44,12 @@ SlotValues::SlotValues(SpriteValues& sprite, const Code& code, std::uint32_t sit
 void SlotValues::keep_in(const StateLayout& layout, ir::Variables::Id first_local) {
   layout_ = &layout;
   first_local_ = first_local;
+  // A local holds counts or nothing else, so all lanes count down at once, whichever wait they are at.
+  for (const SlotId id : code_.kept_slots) {
+    const ir::Variables::Id local = variable_of(id);
+    if (!code_.slots[id].counts_runs || counts_.contains(local)) continue;
+    variables_.replace(local, counts_[local] = variables_[local] - 1U);
+  }
 }
 
 ir::Variables::Id SlotValues::variable_of(SlotId id) const {
@@ -133,6 +139,7 @@ Value SlotValues::compute(const Node& node, Value round) {
 
 Value SlotValues::read_world(const Node& node, Value round) {
   if (node.op == Op::property) return variables_[node.index];
+  if (node.op == Op::count_down) return counts_.at(variable_of(node.operands[0].value)) > 0U;
   if (node.op == Op::key) return sprite_.key;
   if (node.op == Op::operand) return builder_.operand(table::operand_names, sprite_.program, node.index);
   const Value operand = read(node.operands[0]);

@@ -48,6 +48,7 @@ class SlotValues {
   std::uint32_t site_flag_;
   ir::Variables::Id first_slot_ = 0, first_local_ = 0;
   const StateLayout* layout_ = nullptr;
+  std::map<ir::Variables::Id, ir::Value> counts_;  // After this run's count.
 };
 
 }  // namespace sparkjit::motion

@@ -51,7 +51,8 @@ enum class Op : std::uint8_t {
   to_integer,  // Saturates.
   truncate,    // For a number that is known to fit.
   // These read the sprite or the world.
-  property,  // Property `index`.
+  count_down,  // Takes one from a slot that `counts_runs`, and says whether any are left.
+  property,    // Property `index`.
   key,
   operand,  // The name that is operand `index` of the program.
   seen,     // Property `index` of a named sprite as the wave began, or 0.
@@ -130,7 +131,8 @@ enum class Life : std::uint8_t {
 struct Slot {
   Kind kind = Kind::number;
   Life life = Life::run;
-  bool is_token = false;  // Stands for something in this process, so a snapshot holds 0.
+  bool is_token = false;     // Stands for something in this process, so a snapshot holds 0.
+  bool counts_runs = false;  // Only `count_down` changes it, once in each run that it lives into.
   Waits waits;
   std::uint32_t last_position = 0;
   std::uint32_t kept = 0;  // Its place among the slots that outlive a run.

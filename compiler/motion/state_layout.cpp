@@ -19,10 +19,15 @@ StateLayout::StateLayout(const Code& code)
   allocate(code.body, 0, pool);
 }
 
-std::uint32_t StateLayout::take_local(Pool& pool) {
-  if (pool.free.empty()) return locals_++;
-  const std::uint32_t local = pool.free.back();
-  pool.free.pop_back();
+std::uint32_t StateLayout::take_local(Pool& pool, bool counts_runs) {
+  const auto fitting = std::ranges::find(pool.free, counts_runs,
+                                         [&](std::uint32_t local) { return counters_.contains(local); });
+  if (fitting == pool.free.end()) {
+    if (counts_runs) counters_.insert(locals_);
+    return locals_++;
+  }
+  const std::uint32_t local = *fitting;
+  pool.free.erase(fitting);
   return local;
 }
 
@@ -32,7 +37,7 @@ void StateLayout::allocate(const Node& node, std::uint32_t thread, Pool& pool) {
   }
   if (node.kind == NodeKind::define && code_.slots[node.slot].life == Life::waits) {
     const Slot& slot = code_.slots[node.slot];
-    pool.busy.emplace(slot.last_position, slot_locals_[slot.kept] = take_local(pool));
+    pool.busy.emplace(slot.last_position, slot_locals_[slot.kept] = take_local(pool, slot.counts_runs));
   }
   if (node.repeats) wait_threads_[node.waits.first] = thread;
   if (node.kind == NodeKind::par || node.kind == NodeKind::race) return allocate_branches(node, thread, pool);

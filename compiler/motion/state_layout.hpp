@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "motion.hpp"
 
@@ -37,10 +38,11 @@ class StateLayout {
 
   void allocate(const Node& node, std::uint32_t thread, Pool& pool);
   void allocate_branches(const Node& node, std::uint32_t thread, Pool& pool);
-  std::uint32_t take_local(Pool& pool);
+  std::uint32_t take_local(Pool& pool, bool counts_runs = false);
 
   const Code& code_;
   std::uint32_t locals_ = 1;
+  std::set<std::uint32_t> counters_;  // Locals that are shared only among slots that count runs.
   std::vector<Thread> threads_{1};
   std::vector<std::uint32_t> wait_threads_, slot_locals_;
   std::map<std::uint32_t, std::uint32_t> branch_threads_;  // By the branch's position.

@@ -33,12 +33,25 @@ void gather_slots(const Node& node, std::set<Operand>& read, std::set<SlotId>& m
 Operand TreeBuilder::compute(Op op, Kind kind, std::vector<Operand> operands, std::uint32_t index) {
   if (const std::optional<Operand> folded = fold(op, kind, operands)) return *folded;
   const Operand result = new_slot(kind);
+  if (op == Op::to_number) offsets_[result] = {operands[0], 0};
+  if ((op == Op::add || op == Op::subtract) && offsets_.contains(operands[0]) && !operands[1].is_slot) {
+    const float step = float_of(operands[1].value) * (op == Op::add ? 1.0F : -1.0F);
+    const auto [whole, offset] = offsets_[operands[0]];
+    if (offset == 0 && std::abs(step) <= 0x1p16F && std::floor(step) == step)
+      offsets_[result] = {whole, to_int(step)};
+  }
   emit({.kind = NodeKind::define,
         .op = op,
         .slot = result.value,
         .index = index,
         .operands = std::move(operands)});
   return result;
+}
+
+Operand TreeBuilder::to_whole(Operand value) {
+  if (const auto known = offsets_.find(value); known != offsets_.end())
+    return add(known->second.first, integer(known->second.second));
+  return compute(Op::to_integer, Kind::integer, {compute(Op::floor, Kind::number, {value})});
 }
 
 Operand TreeBuilder::variable(Operand start) {

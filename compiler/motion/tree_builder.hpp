@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "motion.hpp"
 
@@ -35,6 +36,9 @@ class TreeBuilder {
     return compute(Op::lookup, kind, {index}, table);
   }
 
+  /// Floored, and saturated. A step from an integer, as in `(+ frame 1)`, never goes through a float.
+  Operand to_whole(Operand value);
+
   Operand variable(Operand start);
   Operand lifelong(Kind kind) { return new_slot(kind, Life::lifelong); }
   Operand new_slot(Kind kind, Life life = Life::run);
@@ -65,6 +69,7 @@ class TreeBuilder {
   Code code_;
   Node* open_ = &code_.body;
   std::size_t size_ = 0;
+  std::map<Operand, std::pair<Operand, Word>> offsets_;  // Numbers that are an integer plus a small constant.
 };
 
 /// The slots that a routine reads and does not make itself.
