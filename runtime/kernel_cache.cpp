@@ -51,8 +51,22 @@ KernelCache::KernelCache(const Catalog& catalog, const Layout& layout, KernelCom
 const Kernel& KernelCache::kernel(CodeId code, std::uint32_t part, Numbers numbers, const Block& block) {
   const std::scoped_lock lock(mutex_);
   Entry& found = entry(code, part, numbers);
+  // Newborns mostly come in the same forms as the last ones did.
+  const auto is_as_before = [&](ColumnId id, Form form) { return block.columns[id].form == form; };
+  if (found.last_kernel != nullptr && found.last_was_small == (block.lanes < small_block) &&
+      std::ranges::equal(found.touched, found.last_forms, is_as_before))
+    return *found.last_kernel;
   forms_.clear();
   for (const ColumnId id : found.touched) forms_.push_back(block.columns[id].form);
+  found.last_kernel = nullptr;
+  found.last_forms = forms_;
+  const Kernel& chosen = choose(found, part, block);
+  // A stand-in for a small block must not be handed to a large one with the same forms.
+  found.last_was_small = block.lanes < small_block;
+  return *(found.last_kernel = &chosen);
+}
+
+const Kernel& KernelCache::choose(Entry& found, std::uint32_t part, const Block& block) {
   if (const auto known = found.by_forms.find(forms_); known != found.by_forms.end()) return *known->second;
 
   // A small block gains too little from a variant of its own to pay for compiling one.

@@ -54,9 +54,13 @@ class KernelCache {
     std::vector<ColumnId> touched;
     std::deque<Kernel> kernels;
     std::map<std::vector<Form>, const Kernel*> by_forms;
+    std::vector<Form> last_forms;
+    bool last_was_small = false;
+    const Kernel* last_kernel = nullptr;
   };
 
   Entry& entry(CodeId code, std::uint32_t part, Numbers numbers);
+  const Kernel& choose(Entry& found, std::uint32_t part, const Block& block);
   const Kernel* find_wide_enough(const Entry& entry) const;
   const Kernel* compile(Entry& entry, std::span<const Form> forms, bool repeats);
   const Kernel& fall_back(Entry& entry, bool repeats);
