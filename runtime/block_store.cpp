@@ -71,18 +71,6 @@ void BlockStore::widen(const Block& block, Column& column, Form form) {
   column = wider;
 }
 
-void BlockStore::set(Block& block, ColumnId id, std::uint32_t lane, Word value) {
-  Column& column = block.columns[id];
-  if (column[lane] == value) return;
-  block.touch();
-  if (column.form == Form::uniform && block.lanes == 1) return set_uniform(column, value);
-  if (column.form != Form::wide) {
-    widen(block, column, Form::wide);
-    block.kernel = nullptr;
-  }
-  column.words()[lane] = value - column.base;
-}
-
 void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t width) {
   for (std::size_t id = first; id < block.columns.size(); ++id) set_uniform(block.columns[id], 0);
   block.columns.resize(width);

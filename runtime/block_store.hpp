@@ -35,7 +35,35 @@ class BlockStore {
   void assign(const Block& block, Column& column, const ColumnView& source);
   /// To a wider form, keeping the values.
   void widen(const Block& block, Column& column, Form form);
-  void set(Block& block, ColumnId id, std::uint32_t lane, Word value);
+  void set(Block& block, ColumnId id, std::uint32_t lane, Word value) {
+    if (block.columns[id][lane] == value) return;
+    block.touch();
+    fill_lane(block, id, lane, value);
+  }
+  /// Its columns hold junk until each is given to `fill_lane`.
+  std::uint32_t add_lane(Block& block) {
+    if (block.lanes == block.capacity) reserve(block, block.lanes + 1);
+    block.add_lanes(1);
+    return block.lanes - 1;
+  }
+  void fill_lane(Block& block, ColumnId id, std::uint32_t lane, Word value) {
+    Column& column = block.columns[id];
+    if (column.form == Form::uniform && (block.lanes == 1 || column.base == value)) {
+      column.base = value;
+      return;
+    }
+    if (column.form != Form::wide) {
+      widen(block, column, Form::wide);
+      block.kernel = nullptr;
+    }
+    column.words()[lane] = value - column.base;
+  }
+  /// For a block of one lane. The column keeps its form, so the block keeps its kernel.
+  static void set_only_lane(Column& column, Word value) {
+    column.base = column.form == Form::wide ? 0 : value;
+    if (column.form == Form::wide) *column.words() = value;
+    if (column.form == Form::narrow) *static_cast<std::uint8_t*>(column.array) = 0;
+  }
   /// Drops the columns from `first` on, and adds zeros up to `width`.
   void reset_columns(Block& block, std::size_t first, std::size_t width);
   void convert(const Block& block, Column& column, Numbers to);
@@ -44,7 +72,8 @@ class BlockStore {
 
   Indices indices(const Block& block, const Column& column) const {
     const auto only = static_cast<std::int32_t>(column.base);
-    return {column, column.form == Form::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
+    return {column,
+            column.form == Form::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
   }
   /// Sets `column`, which is not that of `indices`, to entries of `table`.
   void look_up(const Block& block, Column& column, const Word* table, const Indices& indices) {

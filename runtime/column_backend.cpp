@@ -28,6 +28,7 @@ class ColumnBackend final : public Backend {
   }
 
   void add(const SpriteRun& run) override {
+    if (run.lanes == 1 && add_in_place(run)) return;
     Block& block = views_.make_block(run);
     lists_.assign(run.lists.begin(), run.lists.end());
     block.lists = storage_.groups.intern(lists_);
@@ -43,7 +44,7 @@ class ColumnBackend final : public Backend {
   WaveResult run_single(Handle handle, Word salt) override {
     const Location home = storage_.named[handle];
     if (home.block == nullptr || home.block->code == 0) return {};
-    waves_.tasks().assign(1, home.block->lanes == 1 ? home.block : &borrow(home));
+    waves_.tasks().assign(1, home.block->lanes == 1 ? home.block : &borrow_to_run(home));
     waves_.run(salt);
     if (waves_.tasks()[0] != home.block) give_back(*waves_.tasks()[0], home, handle);
     return waves_.end();
@@ -173,6 +174,43 @@ class ColumnBackend final : public Backend {
     storage_.named.publish(handle);
   }
 
+  /// The host makes sprites one by one, in no list. Those go straight to the end of their group's last block.
+  bool add_in_place(const SpriteRun& run) {
+    if (!run.lists.empty() || !run.past.empty() || !run.state.empty() || run.runs_singly ||
+        run.live != nullptr)
+      return false;
+    Block* const block =
+        storage_.groups.open_block(scene_.programs[run.program.bits(0)].code, storage_.no_lists);
+    if (block == nullptr) return false;
+    const std::uint32_t lane = storage_.blocks.add_lane(*block);
+    ColumnId id = 0;
+    const auto put = [&](const ColumnView& value) {
+      storage_.blocks.fill_lane(*block, id++, lane, value.bits(0));
+    };
+    for (const ColumnView* fixed : {&run.key, &run.handle, &run.look, &run.frames, &run.program}) put(*fixed);
+    for (const ColumnView& property : run.properties) put(property);
+    for (std::uint32_t n = 0; n < 2 * block->history; ++n) put(run.properties[n % 2]);
+    for (id = storage_.layout.first_local(); id < block->columns.size();) put({});
+    storage_.named.locate(*block, lane);
+    ++storage_.live;
+    return true;
+  }
+
+  /// As `borrow`, in the block that the last sprite of that code ran in, which has its kernel and arrays.
+  Block& borrow_to_run(const Location& sprite) {
+    const Block& home = *sprite.block;
+    if (home.code >= run_blocks_.size()) run_blocks_.resize(scene_.programs.code_count());
+    Block* const block = std::exchange(run_blocks_[home.code], nullptr);
+    if (block == nullptr) return borrow(sprite);
+    for (ColumnId id = 0; id < home.columns.size(); ++id)
+      BlockStore::set_only_lane(block->columns[id], sprite[id]);
+    block->lists = home.lists;
+    block->history = home.history;
+    block->has_watched = home.has_watched;
+    storage_.named.move(sprite[column::handle], {block, 0});
+    return *block;
+  }
+
   /// A copy of one sprite as a block of its own, which takes over its handle.
   Block& borrow(const Location& sprite) {
     const Block& home = *sprite.block;
@@ -192,15 +230,16 @@ class ColumnBackend final : public Backend {
     const bool has_left = block.group == nullptr;
     if (has_left || block.live_count == 0) {
       remove(home);
-    } else {
-      for (const ir::ColumnUse& use : block.kernel->columns)
-        storage_.blocks.set(*home.block, use.column, home.lane, block.columns[use.column][0]);
-      storage_.named.move(handle, home);
-      for (SwapRequest& request : waves_.log().swaps) {
-        if (request.sprite.block == &block) request.sprite = home;
-      }
+      if (!has_left) storage_.blocks.recycle(block);
+      return;
     }
-    if (!has_left) storage_.blocks.recycle(block);
+    for (const ir::ColumnUse& use : block.kernel->columns)
+      storage_.blocks.set(*home.block, use.column, home.lane, block.columns[use.column][0]);
+    storage_.named.move(handle, home);
+    for (SwapRequest& request : waves_.log().swaps) {
+      if (request.sprite.block == &block) request.sprite = home;
+    }
+    run_blocks_[block.code] = &block;
   }
 
   Block& take(Handle handle) {
@@ -230,6 +269,7 @@ class ColumnBackend final : public Backend {
   Router router_;
   BlockViews views_;
   Group nowhere_;                        // For blocks that are only run.
+  std::vector<Block*> run_blocks_;       // By code: one that a single sprite has run in, or null.
   std::vector<std::uint8_t> backwards_;  // By list.
   ListSet lists_;
 };

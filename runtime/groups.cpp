@@ -44,6 +44,13 @@ Group& Groups::group_for(const Block& block) {
   return *group;
 }
 
+Block* Groups::open_block(CodeId code, const ListSet* lists) const {
+  const auto found = by_key_.find({code, lists});
+  if (found == by_key_.end() || found->second->blocks.empty()) return nullptr;
+  Block* const last = found->second->blocks.back();
+  return last->lanes < max_lanes && !last->alone ? last : nullptr;
+}
+
 void Groups::adopt_with_past(Block& block, std::span<const ColumnView> past) {
   block.history = std::min<std::uint32_t>(past.size() / 2, group_for(block).history);
   for (std::uint32_t n = 0; n < 2 * block.history; ++n)
@@ -68,7 +75,8 @@ void Groups::adopt(Block& block, bool stay_whole) {
 }
 
 bool Groups::try_merge(Block& to, Block& from) {
-  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone) return false;
+  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone)
+    return false;
   const std::uint32_t first = to.lanes;
   store_.append(to, from, from.live());
   if (!from.named_lanes.empty()) named_.locate(to, first);

@@ -33,6 +33,8 @@ class Groups {
   /// Puts a block at the end of its group. A small one is emptied into the last and recycled, unless
   /// it must `stay_whole`.
   void adopt(Block& block, bool stay_whole);
+  /// The block that one more sprite with this code and these lists would be added to, if it has room.
+  Block* open_block(CodeId code, const ListSet* lists) const;
   void adopt_with_past(Block& block, std::span<const ColumnView> past);
   /// Between waves: notes that a block has lost a lane.
   void note_loss(Block& block);

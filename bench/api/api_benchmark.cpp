@@ -68,14 +68,13 @@ class Crowd {
     check(brick_use_world(world_));
     list* const all = list_create();
     for (int n = 0; n < state.range(1); ++n) {
-      sprite* const member = members.emplace_back(sprite_create());
+      sprite* const member = (n % 2 == 0 ? runners : idlers).emplace_back(sprite_create());
       check(sprite_set_position(member, n, n));
       check(sprite_set_velocity(member, n % 7, -n % 9));
       // The others have no program, so that a new sprite has company in its block too.
       if (n % 2 != 0) continue;
       check(sprite_load_program(member, fall));
       check(list_add(all, member));
-      runners.push_back(member);
     }
     check(motion_exec_single(runners[0]));
   }
@@ -86,7 +85,7 @@ class Crowd {
     sj_world_destroy(world_);
   }
 
-  std::vector<sprite*> members, runners;
+  std::vector<sprite*> runners, idlers;
 
  private:
   sj_world* world_ = nullptr;
@@ -111,7 +110,8 @@ template <bool TimesCreation>
 void replace(benchmark::State& state) {
   Crowd crowd(state);
   constexpr int batch = 1000;
-  std::vector<sprite*>& sprites = crowd.members;
+  // These are in no list. To take a sprite out of one, the interpreter reads the whole list.
+  std::vector<sprite*>& sprites = crowd.idlers;
   while (sprites.size() < batch) sprites.push_back(sprite_create());
   std::mt19937 dice;
   const auto timed = [&](bool counts, auto work) {
@@ -131,7 +131,7 @@ void replace(benchmark::State& state) {
 void set_position(benchmark::State& state) {
   Crowd crowd(state);
   int x = 0;
-  in_turn(state, crowd.members, [&](sprite* member) { check(sprite_set_position(member, ++x % 800, 4)); });
+  in_turn(state, crowd.runners, [&](sprite* member) { check(sprite_set_position(member, ++x % 800, 4)); });
 }
 
 void exec_single(benchmark::State& state) {
@@ -156,7 +156,7 @@ void exec_generator(benchmark::State& state) {
 }
 
 void on_both_backends(benchmark::internal::Benchmark* benchmark) {
-  benchmark->ArgNames({"jit", "handles"})->ArgsProduct({{0, 1}, {100, 1'000'000}})->Iterations(4'000'000);
+  benchmark->ArgNames({"jit", "handles"})->ArgsProduct({{0, 1}, {100, 1'000'000}})->Iterations(1'000'000);
 }
 
 void best_of_nine(benchmark::internal::Benchmark* benchmark) {
