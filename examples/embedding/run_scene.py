@@ -38,7 +38,8 @@ def run(sj: ctypes.CDLL, path: str, list_name: str, steps: int) -> list[SpriteSt
         check(sj.sj_list_find(world, list_name.encode(), byref(which)))
         check(sj.sj_list_length(world, which, byref(length)))
         states = (SpriteState * length.value)()
-        check(sj.sj_list_copy(world, which, states, c_size_t(len(states)), byref(count)))
+        room = c_size_t(len(states))
+        check(sj.sj_list_copy(world, which, states, room, byref(count)))
         return list(states)
     finally:
         sj.sj_free(message)
