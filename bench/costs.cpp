@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "peers/peers.hpp"
+#include "sparkjit/pending_file.hpp"
 #include "timing.hpp"
 #include "workloads.hpp"
 
@@ -73,6 +74,52 @@ std::string compile_times() {
   return text + fmt::format(". ISPC: {:.0f} ms, {:.1f}x as long", 1e3 * ispc_seconds, ispc_seconds / seconds);
 }
 
+/// Twenty states of ten lines each, with waits, races, draws and trigonometry.
+std::string compile_long_script() {
+  std::string script = "(states\n";
+  for (int n = 0; n < 20; ++n) {
+    script += fmt::format(R"((state{0}
+  (let ((heading (random 0 360deg)))
+    (set! xvel (* {1} (cos heading)))
+    (set! yvel (* {1} (sin heading))))
+  (race (wait (random 0.1s 0.5s))
+        (wait-until (> xpos {2})))
+  (for 0.25s
+    (set! xvel (* 0.9 xvel))
+    (set! yvel (+ yvel {0})))
+  -> state{3})
+)",
+                          n, 40 + n, 700 + n, (n + 1) % 20);
+  }
+  const std::string text =
+      "[[list]]\nname = 'all'\n[[sprite]]\ncount = 10000\nlists = ['all']\nmotion = '''" + script + ")'''";
+  const double seconds = best_of_five(
+      [&] { return seconds_of([&] { EngineSimulation(Scene::parse(text), BackendKind::jit, 1).warm(2); }); });
+  return fmt::format("{:.0f} ms", 1e3 * seconds);
+}
+
+/// Against the same bytes with no work done on them. Both writes wait for the disk.
+std::string save_and_load(const std::string& workload) {
+  const Scene scene = load_workload(workload, 1'000'000);
+  const WorldOptions options{.isa = peer_isa(), .threads = 1, .trails = Trails::none};
+  World world(scene, options);
+  for (int n = 0; n < steps; ++n) world.step();
+  const std::filesystem::path path = std::filesystem::path(SPARKJIT_SCRATCH_DIR) / "saved.world";
+  const std::string bytes = world.save();
+  const auto best = [](const std::function<void()>& work) {
+    return 1e3 * best_of_five([&] { return seconds_of(work); });
+  };
+  const double write = best([&] { PendingFile(path).write(bytes, true); }),
+               save = best([&] { world.save(path); });
+  const double read = best([&] {
+    std::ifstream(path).read(std::make_unique_for_overwrite<char[]>(bytes.size()).get(), bytes.size());
+  });
+  const double load = best([&] { World::load(scene, path, options); });
+  std::filesystem::remove(path);
+  return fmt::format("{:.0f} MB; save {:.0f} ms, {:.1f}x a raw write; load {:.0f} ms, {:.1f}x a raw read",
+                     bytes.size() / 1e6, save, save / write, load, load / read);
+}
+
 std::string line(const std::string& label, const std::function<std::string()>& measure) {
   try {
     return fmt::format("| {} | {} |\n", label, measure());
@@ -91,6 +138,10 @@ std::string costs_table() {
                  [&] { return fmt::format("{:.1f} bytes", bytes_for_further_sprite(workload)); });
   }
   text += line("compiling fountain", compile_times);
+  text += line("loading and compiling a script of 200 lines", compile_long_script);
+  for (const char* workload : {"ballistic", "hunters"}) {
+    text += line(fmt::format("a million sprites of {}", workload), [&] { return save_and_load(workload); });
+  }
   for (const char* workload : {"fountain", "crowd"}) {
     text += line(fmt::format("kernels for {}", workload),
                  [&] { return std::to_string(after_warming(workload).kernels); });

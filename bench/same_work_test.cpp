@@ -87,8 +87,8 @@ TEST_P(SameWork, EachPeerMatchesTheEngine) {
 
 INSTANTIATE_TEST_SUITE_P(Peers, SameWork,
                          testing::Values("ballistic", "fountain", "embers", "flicker", "swirl", "hunters",
-                                         "guardians"),
-                         [](const auto& test) { return test.param; });
+                                         "guardians", "drift", "rain-map", "rain-boxes"),
+                         [](const auto& test) { return std::to_string(test.index); });
 
 /// Sizes are the denominator of every time, so each scene must hold what its size says.
 TEST(Workloads, HoldAboutTheirSize) {

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "peers/peers.hpp"
+#include "peers/rain.hpp"
 
 namespace sparkjit::bench {
 namespace {
@@ -77,10 +78,30 @@ ScaledScene crowd(const ScaledScene& fountain) {
   return {text, fountain.count};
 }
 
+std::string rain_map() {
+  std::string text = fmt::format("[[map]]\nname = 'ground'\ntile = [{0}, {0}]\ntiles = '''\n", rain::tile);
+  for (int row = 0; row < rain::rows; ++row) {
+    for (int column = 0; column < rain::columns; ++column) text += rain::is_solid(column, row) ? '#' : '.';
+    text += '\n';
+  }
+  return text + "'''\n";
+}
+
+std::string rain_boxes() {
+  std::string text = "[[sprite]]\nlists = ['scenery']\nrows = [\n";
+  for (const rain::Box& box : rain::boxes())
+    text += fmt::format("{{ xpos = {}, ypos = {}, box = [{}, {}] }},\n", box.x, box.y, box.width, box.height);
+  return text + "]\n";
+}
+
 }  // namespace
 
 ScaledScene scaled_scene(const std::string& workload, int size) {
-  return workload == "crowd" ? crowd(scaled_scene("fountain", size)) : scale(read_scene(workload), size);
+  if (workload == "crowd") return crowd(scaled_scene("fountain", size));
+  return scale(read_scene(workload) + (workload == "rain-map"     ? rain_map()
+                                       : workload == "rain-boxes" ? rain_boxes()
+                                                                  : ""),
+               size);
 }
 
 Scene load_workload(const std::string& workload, int size) {

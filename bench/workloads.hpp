@@ -24,6 +24,9 @@ inline constexpr auto workloads = std::to_array<Workload>({
     {"swirl", 24},
     {"hunters", 144},
     {"guardians", 144},
+    {"drift", 24},
+    {"rain-map", 144},
+    {"rain-boxes", 144},
 });
 
 struct ScaledScene {

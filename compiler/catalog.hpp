@@ -39,6 +39,7 @@ struct Catalog {
   std::vector<Signature> host_words;
   std::vector<BodyPlan> bodies{1};  // The first has no parts.
   std::map<NameId, std::uint32_t> body_of;
+  std::uint32_t scene_flows = 0;  // Programs may add more, but none is ever removed.
   std::set<NameId> zone_names, media;
   /// Its routines end the runs of motion programs: the first a sprite's own, the second a targeted one.
   motion::Code movement;

@@ -20,7 +20,11 @@ unsigned vectors_per_round(const ir::Variant& variant, Isa isa) {
   std::uint32_t cost = 0, masks = 0;
   for (ValueId id = 0; id < variant.levels.size(); ++id) {
     const Instruction& instruction = variant.function.code[id];
-    if (instruction.op == Op::call || instruction.op == Op::again) return 1;
+    const bool pushes_in_loop =
+        instruction.op == Op::push && variant.function.queues[instruction.index].in_loop;
+    if (instruction.op == Op::call || pushes_in_loop ||
+        (instruction.op == Op::again && variant.levels[id] == Level::lane))
+      return 1;
     if (variant.levels[id] != Level::lane) continue;
     cost += ir::info(instruction.op).cost;
     masks += instruction.type == ir::Type::mask ? 1 : 0;

@@ -50,38 +50,45 @@ llvm::orc::JITTargetMachineBuilder target_for(Isa isa) {
   return target;
 }
 
-/// `fill` adds the code.
-llvm::orc::ThreadSafeModule make_module(const std::string& name, Isa isa, const llvm::DataLayout& layout,
-                                        const std::function<void(llvm::Module&)>& fill) {
-  auto context = std::make_unique<llvm::LLVMContext>();
-  auto module = std::make_unique<llvm::Module>(name, *context);
-  module->setDataLayout(layout);
-  module->setTargetTriple(target_for(isa).getTargetTriple().str());
-  fill(*module);
-  std::string fault;
-  llvm::raw_string_ostream stream(fault);
-  if (llvm::verifyModule(*module, &stream))
-    throw std::logic_error("sparkjit made a malformed kernel: " + fault);
-  return {std::move(module), std::move(context)};
-}
+/// Adds the code to a module.
+using Filler = std::function<void(llvm::Module&)>;
 
-llvm::orc::ThreadSafeModule make_module(const std::string& name, const ir::Variant& variant, Isa isa,
-                                        const llvm::DataLayout& layout) {
-  return make_module(name, isa, layout,
-                     [&](llvm::Module& module) { emit_kernel(module, name, variant, isa); });
-}
+/// Setting LLVM's passes up takes a quarter as long as running them on a small kernel, so they are kept.
+class CodeGenerator {
+ public:
+  CodeGenerator(Isa isa, llvm::CodeGenFileType type)
+      : machine_(check(target_for(isa).createTargetMachine())) {
+    machine_->addPassesToEmitFile(passes_, stream_, nullptr, type);
+  }
 
-std::string make_file(const std::string& name, Isa isa, llvm::CodeGenFileType type,
-                      const std::function<void(llvm::Module&)>& fill) {
-  const std::unique_ptr<llvm::TargetMachine> machine = check(target_for(isa).createTargetMachine());
-  llvm::SmallString<0> bytes;
-  llvm::raw_svector_ostream stream(bytes);
-  make_module(name, isa, machine->createDataLayout(), fill).withModuleDo([&](llvm::Module& module) {
-    llvm::legacy::PassManager passes;
-    machine->addPassesToEmitFile(passes, stream, nullptr, type);
-    passes.run(module);
-  });
-  return std::string(bytes);
+  std::unique_ptr<llvm::Module> make_module(const std::string& name, const Filler& fill) {
+    auto module = std::make_unique<llvm::Module>(name, context_);
+    module->setDataLayout(machine_->createDataLayout());
+    module->setTargetTriple(machine_->getTargetTriple().str());
+    fill(*module);
+    std::string fault;
+    llvm::raw_string_ostream stream(fault);
+    if (llvm::verifyModule(*module, &stream))
+      throw std::logic_error("sparkjit made a malformed kernel: " + fault);
+    return module;
+  }
+
+  std::string make_file(const std::string& name, const Filler& fill) {
+    bytes_.clear();
+    passes_.run(*make_module(name, fill));
+    return std::string(bytes_);
+  }
+
+ private:
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+  llvm::SmallString<0> bytes_;
+  llvm::raw_svector_ostream stream_{bytes_};
+  llvm::legacy::PassManager passes_;
+};
+
+Filler one_kernel(const std::string& name, const ir::Variant& variant, Isa isa) {
+  return [&name, &variant, isa](llvm::Module& module) { emit_kernel(module, name, variant, isa); };
 }
 
 /// Returns the kernel's `sj_kernels::Row`.
@@ -125,15 +132,18 @@ class Compiler final : public KernelCompiler {
                        .setJITTargetMachineBuilder(target_for(isa_))
                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                        .create());
+      generator_.emplace(isa_, llvm::CodeGenFileType::ObjectFile);
     }
     const std::string name = "kernel" + std::to_string(kernels_++);
-    check(jit_->addIRModule(make_module(name, variant, isa_, jit_->getDataLayout())));
+    check(jit_->addObjectFile(
+        llvm::MemoryBuffer::getMemBufferCopy(generator_->make_file(name, one_kernel(name, variant, isa_)))));
     return check(jit_->lookup(name)).toPtr<KernelFunction>();
   }
 
  private:
   Isa isa_;
   std::unique_ptr<llvm::orc::LLJIT> jit_;
+  std::optional<CodeGenerator> generator_;
   std::uint64_t kernels_ = 0;
 };
 
@@ -144,19 +154,20 @@ std::unique_ptr<KernelCompiler> make_compiler(Isa isa) { return std::make_unique
 std::string llvm_text(const std::string& name, const ir::Variant& variant, Isa isa) {
   std::string text;
   llvm::raw_string_ostream stream(text);
-  make_module(name, variant, isa, check(target_for(isa).getDefaultDataLayoutForTarget()))
-      .withModuleDo([&](llvm::Module& module) { module.print(stream, nullptr); });
+  CodeGenerator(isa, llvm::CodeGenFileType::Null)
+      .make_module(name, one_kernel(name, variant, isa))
+      ->print(stream, nullptr);
   return text;
 }
 
 std::string assembly_text(const std::string& name, const ir::Variant& variant, Isa isa) {
-  return make_file(name, isa, llvm::CodeGenFileType::AssemblyFile,
-                   [&](llvm::Module& module) { emit_kernel(module, name, variant, isa); });
+  return CodeGenerator(isa, llvm::CodeGenFileType::AssemblyFile)
+      .make_file(name, one_kernel(name, variant, isa));
 }
 
 std::string object_file(const ObjectContents& contents) {
-  return make_file(contents.symbol, contents.instruction_sets[0], llvm::CodeGenFileType::ObjectFile,
-                   [&](llvm::Module& module) { add_table(module, contents); });
+  return CodeGenerator(contents.instruction_sets[0], llvm::CodeGenFileType::ObjectFile)
+      .make_file(contents.symbol, [&](llvm::Module& module) { add_table(module, contents); });
 }
 
 std::string llvm_version() { return LLVM_VERSION_STRING; }

@@ -109,6 +109,7 @@ void read_flow(Section& section, SceneData& scene) {
     flow.set(flow_field::direction_x + axis, direction[axis]);
   }
   scene.flows.push_back(std::move(flow));
+  ++scene.scene_flows;
 }
 
 std::uint32_t read_body(Section& sprite, SceneData& scene) {

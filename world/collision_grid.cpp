@@ -55,7 +55,7 @@ void CollisionGrid::choose_cells() {
     return values[rank];
   };
   const std::size_t count = boxes_.size(), strays = count / 64;
-  const double most_cells = 4.0 * count + 16384;
+  const double most_cells = std::min(64.0 * count + 256, 4.0 * count + 65536);
   const auto fit = [&](float Obstacle::* low, float Obstacle::* high) {
     const float start = quantile([&](const Obstacle& box) { return box.*low; }, strays);
     const float end = quantile([&](const Obstacle& box) { return box.*high; }, count - 1 - strays);
@@ -89,20 +89,36 @@ void CollisionGrid::fill_cells() {
     if (cells.count() <= most_cells_for_a_box)
       for_each_cell(cells, [&](std::size_t cell) { ++cell_starts_[cell]; });
   }
-  occupied_before_.assign((columns + 1) * (rows + 1), 0);
-  for (std::size_t y = 0; y < rows; ++y) {
-    std::uint32_t in_row = 0;
-    for (std::size_t x = 0; x < columns; ++x) {
-      in_row += cell_starts_[y * columns + x] > 0 || !large_boxes_.empty() ? 1 : 0;
-      occupied_before_[(y + 1) * (columns + 1) + x + 1] =
-          occupied_before_[y * (columns + 1) + x + 1] + in_row;
-    }
-  }
+  count_occupied_cells();
   std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
   cell_boxes_.resize(cell_starts_.back());
   for (const std::uint32_t box : small_boxes) {
     for_each_cell(cells_of(boxes_[box]), [&](std::size_t cell) { cell_boxes_[--cell_starts_[cell]] = box; });
   }
+}
+
+void CollisionGrid::count_occupied_cells() {
+  const std::size_t stride = x_.cells + 1;
+  const auto sum_up = [&](std::vector<std::uint32_t>& values) {
+    for (auto row = values.begin(); row != values.end(); row += stride) {
+      std::partial_sum(row, row + stride, row);
+      if (row != values.begin()) std::transform(row, row + stride, row - stride, row, std::plus());
+    }
+  };
+  // Marking only a box's corners, and summing, counts the boxes over each cell whatever their size.
+  std::vector<std::uint32_t> cover(stride * (y_.cells + 1));
+  for (const Obstacle& box : boxes_) {
+    const Cells cells = cells_of(box);
+    ++cover[cells.top * stride + cells.left];
+    --cover[cells.top * stride + cells.right + 1];
+    --cover[(cells.bottom + 1) * stride + cells.left];
+    ++cover[(cells.bottom + 1) * stride + cells.right + 1];
+  }
+  sum_up(cover);
+  occupied_before_.assign(cover.size(), 0);
+  std::transform(cover.begin(), cover.end() - stride - 1, occupied_before_.begin() + stride + 1,
+                 [](std::uint32_t boxes) { return boxes > 0 ? 1 : 0; });
+  sum_up(occupied_before_);
 }
 
 std::uint32_t CollisionGrid::near_lanes(std::uint32_t bits, const CallRow* rows) const {

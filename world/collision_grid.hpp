@@ -57,6 +57,7 @@ class CollisionGrid {
   }
   void choose_cells();
   void fill_cells();
+  void count_occupied_cells();
 
   std::vector<Obstacle> boxes_;
   std::vector<Word> keys_;

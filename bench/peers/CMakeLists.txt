@@ -26,7 +26,7 @@ endfunction()
 # The flags are for compiling only: linking with -ffast-math would flush the whole process's denormals.
 function(add_peers isa)
   set(library sparkjit_peers_${isa})
-  add_library(${library} STATIC baseline.cpp memory.cpp peers.cpp scripts.cpp)
+  add_library(${library} STATIC baseline.cpp memory.cpp peers.cpp rain.cpp scripts.cpp)
   target_compile_options(${library} PRIVATE -O3 -ffast-math -ffp-contract=fast -fopenmp-simd ${ARGN})
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${library} PRIVATE hwy::hwy)

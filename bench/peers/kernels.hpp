@@ -18,11 +18,14 @@ void fountain(Particles* pool);
 void embers(Particles* pool);
 void flicker(Particles* pool);
 void swirl(Agents* pool);
+void drift(Agents* pool);
 }  // namespace baseline
 
 namespace scalar {
 void hunters(Agents* pool);
 void guardians(Agents* pool);
+Kernel<Particles> rain_on_map();
+Kernel<Particles> rain_on_boxes();
 }  // namespace scalar
 
 /// These kernels start one coroutine for each sprite at their first step.

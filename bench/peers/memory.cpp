@@ -33,9 +33,10 @@ std::function<void()> sweep(int sprites) {
 }  // namespace
 
 std::function<void()> memory_sweep(const std::string& workload, int sprites) {
-  if (workload == "ballistic") return sweep<4, 1>(sprites);
+  if (workload == "ballistic" || workload == "drift") return sweep<4, 1>(sprites);
   if (workload == "fountain" || workload == "embers") return sweep<5, 0>(sprites);
   if (workload == "guardians") return sweep<4, 4>(sprites);
+  if (workload.starts_with("rain")) return sweep<3, 2>(sprites);
   return sweep<4, 0>(sprites);
 }
 

@@ -50,10 +50,10 @@ class AgentSimulation final : public Simulation {
   using Start = void (*)(Agents& pool);
 
   AgentSimulation(Start place, int count, Kernel<Agents> kernel)
-      : arena_(14, sizeof(float) * count), pool_{.count = count}, kernel_(std::move(kernel)) {
+      : arena_(15, sizeof(float) * count), pool_{.count = count}, kernel_(std::move(kernel)) {
     Agents& p = pool_;
     arena_.allocate(count, p.xpos, p.ypos, p.xvel, p.yvel, p.state, p.timer, p.every, p.frame);
-    arena_.allocate(count, p.dx, p.dy, p.left, p.right, p.top, p.bottom);
+    arena_.allocate(count, p.dx, p.dy, p.left, p.right, p.top, p.bottom, p.mass);
     std::fill_n(p.timer, count, 1);
     place(pool_);
   }
@@ -110,6 +110,19 @@ void place_anywhere(Agents& p) {
   spread(p, p.ypos, 300, 300);
 }
 
+void place_rain(Particles& p, int count) {
+  p.count = count;
+  spread(p, p.xpos, 960, 800);
+  spread(p, p.ypos, 300, 300);
+  spread(p, p.xvel, -1, 1);
+  spread(p, p.yvel, 9, 3);
+}
+
+void place_bodies(Agents& p) {
+  place_anywhere(p);
+  spread(p, p.mass, 3, 1);
+}
+
 void place_guardians(Agents& p) {
   spread(p, p.xpos, 400, 100);
   spread(p, p.ypos, 300, 50);
@@ -143,6 +156,9 @@ constexpr Recipe<ParticleSimulation> ballistic{"ballistic", {1, place_ballistic}
 constexpr Recipe<ParticleSimulation> fountain{"fountain", {24, place_emitters}};
 constexpr Recipe<ParticleSimulation> embers{"embers", {65, place_emitters}};
 constexpr Recipe<ParticleSimulation> flicker{"flicker", {1, place_flicker}};
+constexpr Recipe<ParticleSimulation> rain_map{"rain-map", {1, place_rain}};
+constexpr Recipe<ParticleSimulation> rain_boxes{"rain-boxes", {1, place_rain}};
+constexpr Recipe<AgentSimulation> drift{"drift", place_bodies};
 constexpr Recipe<AgentSimulation> swirl{"swirl", place_anywhere};
 constexpr Recipe<AgentSimulation> hunters{"hunters", place_anywhere};
 constexpr Recipe<AgentSimulation> guardians{"guardians", place_guardians};
@@ -156,6 +172,9 @@ std::vector<Peer> peers() {
       embers.run_by("c++", baseline::embers),
       flicker.run_by("c++", baseline::flicker),
       swirl.run_by("c++", baseline::swirl),
+      drift.run_by("c++", baseline::drift),
+      rain_map.made_by("c++", scalar::rain_on_map),
+      rain_boxes.made_by("c++", scalar::rain_on_boxes),
       hunters.run_by("switch", scalar::hunters),
       guardians.run_by("switch", scalar::guardians),
       hunters.made_by("coroutines", coroutines::hunters),

@@ -17,7 +17,7 @@ struct Particles {
 // Scripted sprites, for the motion workloads. All are born together, so none stores an age.
 struct Agents {
   float *xpos, *ypos, *xvel, *yvel;
-  float *dx, *dy, *left, *right, *top, *bottom;
+  float *dx, *dy, *left, *right, *top, *bottom, *mass;
   uint8 *state, *timer, *every, *frame;  // A script goes on in the step that takes `timer` to 0.
   int count;
   float time;  // Seconds, modulo two pi: it is only ever a phase.

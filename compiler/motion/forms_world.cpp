@@ -323,11 +323,15 @@ void for_each_row(Expander& expander, std::uint32_t table, const std::function<v
   const bool is_flow = table == world_table::flows;
   const Operand rows = tree.lookup(world_table::clock,
                                    integer(is_flow ? clock_field::flows : clock_field::zones), Kind::integer);
-  tree.each(rows, [&](Operand index) {
+  const auto expand_row = [&](Operand index) {
     body({Type::row,
           {integer(table),
            tree.multiply(index, integer(is_flow ? flow_field::names.size() : zone_field::names.size()))}});
-  });
+  };
+  // Outside a loop, a flow's fields are read once for a whole block.
+  const Operand unrolled = integer(is_flow ? std::min(expander.catalog.scene_flows, 3U) : 0);
+  for (Word row = 0; row < unrolled.value; ++row) expand_row(integer(row));
+  tree.each(tree.subtract(rows, unrolled), [&](Operand index) { expand_row(tree.add(index, unrolled)); });
 }
 
 std::span<const BuiltIn> world_forms() { return forms; }

@@ -90,6 +90,13 @@ class Lowering {
   }
 
   Value resume(const Node& node, Value lanes) {
+    slots_.forget_constants();
+    const Value finished = resume_by_kind(node, lanes);
+    slots_.forget_constants();
+    return finished;
+  }
+
+  Value resume_by_kind(const Node& node, Value lanes) {
     switch (node.kind) {
       case NodeKind::sequence: return resume_sequence(node, lanes);
       case NodeKind::branch: {
@@ -134,6 +141,7 @@ class Lowering {
 
   /// For the lanes whose thread is inside the node.
   Value resume_within(const Node& node, Value lanes) {
+    slots_.forget_constants();
     if (!node.waits.any()) return none_;
     const Value place = places_[thread_];
     const Word first = node.waits.first + 1, count = node.waits.end - node.waits.first;
@@ -267,7 +275,9 @@ class Lowering {
   }
   void add_lanes(Variable mask, Value lanes) { variables_.replace(mask, variables_[mask] | lanes); }
 
+  /// For a loop, whose later rounds join its first.
   std::set<Variable> changed_by(const Node& node) {
+    slots_.forget_constants();
     std::set<Variable> changed;
     if (node.waits.any() && (!keeps_place_ || thread_ != 0)) changed.insert(first_local_ + thread_);
     gather_changes(node, changed);

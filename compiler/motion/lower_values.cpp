@@ -59,6 +59,7 @@ ir::Variables::Id SlotValues::variable_of(SlotId id) const {
 Value SlotValues::read(const Operand& operand) {
   if (!operand.is_slot)
     return builder_.emit({.op = ir::Op::constant, .type = type_of(operand.kind), .index = operand.value});
+  if (const auto known = constants_.find(operand.value); known != constants_.end()) return known->second;
   const Value value = variables_[variable_of(operand.value)];
   return is_kept(operand.value) ? from_word(value, operand.kind) : value;
 }
@@ -68,6 +69,7 @@ void SlotValues::begin_from_word(SlotId id, Value word) {
 }
 
 void SlotValues::write(SlotId id, Value lanes, Value value) {
+  constants_.erase(id);
   variables_.set(variable_of(id), lanes, is_kept(id) ? to_word(value) : value);
 }
 
@@ -75,8 +77,10 @@ void SlotValues::run(const Node& node, Value lanes, Value round) {
   switch (node.kind) {
     case NodeKind::define: {
       const Value value = compute(node, round);
-      return is_kept(node.slot) ? write(node.slot, lanes, value)
-                                : variables_.begin_life(variable_of(node.slot), value);
+      if (!is_kept(node.slot)) return variables_.begin_life(variable_of(node.slot), value);
+      write(node.slot, lanes, value);
+      if (value.constant()) constants_[node.slot] = value;
+      return;
     }
     case NodeKind::assign: return write(node.slot, lanes, read(node.operands[0]));
     case NodeKind::set_property: return set_property(node.index, lanes, read(node.operands[0]));

@@ -28,6 +28,9 @@ class SlotValues {
   void keep_in(const StateLayout& layout, ir::Variables::Id first_local);
   ir::Variables::Id variable_of(SlotId id) const;
 
+  /// A kept slot that was just defined as a constant reads as that, until lanes from elsewhere may join.
+  void forget_constants() { constants_.clear(); }
+
   ir::Value read(const Operand& operand);
   /// From the word that a column or a table holds.
   void begin_from_word(SlotId id, ir::Value word);
@@ -48,6 +51,7 @@ class SlotValues {
   std::uint32_t site_flag_;
   ir::Variables::Id first_slot_ = 0, first_local_ = 0;
   const StateLayout* layout_ = nullptr;
+  std::map<SlotId, ir::Value> constants_;
   std::map<ir::Variables::Id, ir::Value> counts_;  // After this run's count.
 };
 
