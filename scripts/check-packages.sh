@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Uses sparkjit as a game would, outside the checkout. It needs the release build and `packages.sh ship`.
 #   check-packages.sh [deb] [fetch] [aarch64]    by default, all three
-# `fetch` builds everything again, which is quick only if the release build went through ccache.
+# `fetch` builds everything again. That is quick if the release build went through ccache, with
+# CCACHE_BASEDIR set to the checkout.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 release=$root/build/release
@@ -28,9 +29,10 @@ check_minimal() { [[ $("$1" | wc -l) == 100 ]] || fail "$1 did not print 100 spa
 
 # check_hashes FOLDER [EMULATOR]: the game's programs, which have no JIT, get the JIT's hashes.
 check_hashes() {
-  for scene in game/examples/fountain.toml game/mixed.toml; do
-    hash=$("${@:2}" "$1/$(basename $scene .toml)" $scene 100)
-    [[ $("$release/bin/sparkjit" run $scene --steps 100) == *"\"hash\":\"$hash\""* ]] ||
+  for program in "$1"/*.aot; do
+    scene=game/examples/$(basename "$program" .aot).toml
+    hash=$("${@:2}" "$program" "$scene" 100)
+    [[ $("$release/bin/sparkjit" run "$scene" --steps 100) == *"\"hash\":\"$hash\""* ]] ||
       fail "$scene has another hash ahead of time: $hash"
   done
 }
@@ -68,6 +70,7 @@ check_fetch() {
   quietly cmake "${options[@]}" -B first-configure
   # From here the fetched sources have the relative paths that they have in the release build, so ccache knows them.
   local build=fetched/sparkjit-src/build/release command=fetched/sparkjit-build/bin/sparkjit
+  export CCACHE_BASEDIR=$scratch/fetched/sparkjit-src
   quietly cmake "${options[@]}" -B $build
   quietly cmake --build $build
   check_command $command game/examples/fountain.toml
@@ -77,9 +80,9 @@ check_fetch() {
   quietly cmake $build -DSPARKJIT_JIT=OFF -DSPARKJIT_RENDERER=OFF
   quietly cmake --build $build --target sparkjit_command
   if ldd $command | grep -iE 'llvm|vulkan|glfw'; then fail "these were switched off"; fi
-  quietly $command run game/mixed.toml --steps 5 --backend interp
-  [[ $($command run game/mixed.toml --steps 5 2>&1) == *"has no JIT"* ]] || fail "it does not say that it has no JIT"
-  [[ $($command render game/mixed.toml -o no.png 2>&1) == *"has no renderer"* ]] || fail "nor that it has no renderer"
+  quietly $command run game/examples/mixed.toml --steps 5 --backend interp
+  [[ $($command run game/examples/mixed.toml --steps 5 2>&1) == *"has no JIT"* ]] || fail "it does not say that it has no JIT"
+  [[ $($command render game/examples/mixed.toml -o no.png 2>&1) == *"has no renderer"* ]] || fail "nor that it has no renderer"
 }
 
 check_aarch64() {
@@ -91,13 +94,14 @@ check_aarch64() {
   quietly cmake --build arm
   quietly cmake --install arm --prefix arm-installed
   quietly cmake -S game -B arm-game --toolchain "$toolchain" -DCMAKE_PREFIX_PATH="$scratch/arm-installed" \
-    -DSPARKJIT_HOST_COMMAND="$release/bin/sparkjit"
+    -DSPARKJIT_HOST_COMMAND="$release/bin/sparkjit" -DSCENES="$(basename -s .toml game/examples/*.toml | paste -sd';')"
   quietly cmake --build arm-game
   check_hashes arm-game qemu-aarch64
 }
 
 mkdir game
-cp -r "$root"/{examples,tests/packages/CMakeLists.txt,tests/embedding/mixed.toml} game
+cp -r "$root"/{examples,tests/packages/CMakeLists.txt} game
+cp "$root/tests/embedding/mixed.toml" game/examples
 (($# > 0)) || set -- deb fetch aarch64
 for check; do
   SECONDS=0

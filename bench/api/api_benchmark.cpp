@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+extern "C" const sj_kernels tried_kernels, general_kernels;
+
 namespace {
 
 constexpr int passes = 1000;
@@ -37,8 +39,8 @@ void pass_by_command(benchmark::State& state) {
   }
 }
 
-void pass_by_c_api(benchmark::State& state) {
-  const sj_world_options options{.threads = 1, .trails = SJ_TRAILS_NONE};
+void pass_by_c_api(benchmark::State& state, const sj_kernels* kernels) {
+  const sj_world_options options{.threads = 1, .trails = SJ_TRAILS_NONE, .kernels = kernels};
   while (state.KeepRunning()) {
     sj_scene* scene = nullptr;
     sj_world* world = nullptr;
@@ -167,7 +169,9 @@ void best_of_nine(benchmark::internal::Benchmark* benchmark) {
 }
 
 BENCHMARK(pass_by_command)->Apply(best_of_nine);
-BENCHMARK(pass_by_c_api)->Apply(best_of_nine);
+BENCHMARK_CAPTURE(pass_by_c_api, jit, nullptr)->Apply(best_of_nine);
+BENCHMARK_CAPTURE(pass_by_c_api, ahead_of_time, &tried_kernels)->Apply(best_of_nine);
+BENCHMARK_CAPTURE(pass_by_c_api, without_trial, &general_kernels)->Apply(best_of_nine);
 BENCHMARK(replace<true>)->Name("create")->UseManualTime()->Apply(on_both_backends);
 BENCHMARK(set_position)->Apply(on_both_backends);
 BENCHMARK(replace<false>)->Name("delete")->UseManualTime()->Apply(on_both_backends);
