@@ -52,9 +52,10 @@ check_deb() {
   cc -std=c99 -pedantic-errors "$usr/share/sparkjit/examples/embedding/minimal.c" "${flags[@]}" -o minimal
   LD_LIBRARY_PATH=$(dirname "$(find "$usr" -name libsparkjit.so)") check_minimal ./minimal
 
-  quietly cmake -S game -B from-deb -DCMAKE_PREFIX_PATH="$usr"
+  quietly cmake -S "$usr/share/sparkjit/examples/embedding" -B from-deb -DCMAKE_PREFIX_PATH="$usr"
   quietly cmake --build from-deb
   check_minimal from-deb/minimal
+  cp from-deb/ahead_of_time from-deb/fountain.aot
   check_hashes from-deb
 }
 

@@ -28,6 +28,10 @@ ScenePointer parse(const std::string& text, const sj_scene_options& options = {}
   return {scene, sj_scene_destroy};
 }
 
+std::string scratch_file() {
+  return testing::TempDir() + "sparkjit-" + std::to_string(std::random_device()());
+}
+
 sj_value number(float value) { return {SJ_NUMBER, value}; }
 
 class CApi : public testing::TestWithParam<int> {
@@ -86,6 +90,22 @@ TEST(CScene, GivesAMessageThatNamesThePlace) {
   sj_free(message);
   EXPECT_EQ(sj_scene_load("no-such.toml", nullptr, &scene, nullptr), SJ_REFUSED);
   EXPECT_EQ(scene, nullptr);
+}
+
+TEST(CScene, CompilesWithTheHostsWords) {
+  int calls = 0;
+  const sj_word word{
+      .name = "knock", .user = &calls, .call = [](void* user, sj_call*) { ++*static_cast<int*>(user); }};
+  const ScenePointer scene =
+      parse(one_list + std::string("[[sprite]]\nlists = ['all']\nmotion = '(loop (knock) (wait 0))'"),
+            {.words = &word, .word_count = 1});
+  const std::string path = scratch_file();
+  const sj_object_options bad{.instruction_sets = 1 << 9}, good{"level", 1 << SJ_ISA_NEON, 3};
+  EXPECT_EQ(sj_scene_compile(scene.get(), &bad, path.c_str(), nullptr), SJ_BAD_ARGUMENT);
+  EXPECT_FALSE(std::filesystem::exists(path));
+  EXPECT_EQ(sj_scene_compile(scene.get(), &good, path.c_str(), nullptr), SJ_OK);
+  EXPECT_EQ(calls, 3);
+  EXPECT_TRUE(std::filesystem::remove(path));
 }
 
 TEST(CScene, ShowsItsLooks) {
@@ -173,6 +193,41 @@ TEST_P(CApi, ManyHandlesKeepTheirSpritesThroughRandomCalls) {
   }
   for (const Expected& sprite : sprites) ASSERT_EQ(get(sprite.handle), sprite.xpos);
   EXPECT_EQ(copy().size(), std::ranges::count(sprites, true, &Expected::is_listed));
+}
+
+TEST_P(CApi, NamesMovesAndChangesASprite) {
+  open("");
+  sj_sprite leader = 0, follower = 0;
+  sj_property angle = 0;
+  OK(sj_sprite_create(world, &leader));
+  OK(sj_sprite_name(world, leader, "leader"));
+  OK(sj_sprite_place(world, leader, 1, 2));
+  OK(sj_sprite_set_frames(world, leader, 4));
+  OK(sj_property_find(world, "angle", &angle));
+  OK(sj_sprite_set(world, leader, angle, 0.5));
+  OK(sj_sprite_clone(world, leader, &follower));
+  OK(sj_sprite_load_program(world, follower, "trk xpos, leader\nadd frame, 5", SJ_ASSEMBLY));
+  OK(sj_sprite_move(world, leader, 30, 40));
+  OK(sj_sprite_run(world, follower));
+  OK(sj_sprite_clear_program(world, follower));
+  OK(sj_sprite_run(world, follower));
+  EXPECT_THAT(
+      (std::array{get(follower), get(follower, SJ_YPOS), get(follower, SJ_FRAME), get(follower, angle)}),
+      ElementsAre(30, 2, 1, 0.5));
+}
+
+TEST_P(CApi, EvaluatesWithAModuleUntilItIsRemoved) {
+  open("");
+  OK(sj_module_load(world, "tools", "(defmotion twice (n) (* 2 n))"));
+  const sj_named_value parameter{"gift", number(4)};
+  const sj_script_options with_gift{.parameters = &parameter, .parameter_count = 1};
+  sj_value value{};
+  int waited = 1;
+  OK(sj_world_evaluate(world, "(twice (param gift))", &with_gift, &value, &waited));
+  EXPECT_EQ(value.x, 8);
+  EXPECT_FALSE(waited);
+  OK(sj_module_remove(world, "tools"));
+  EXPECT_EQ(sj_world_evaluate(world, "(twice 1)", nullptr, &value, nullptr), SJ_REFUSED);
 }
 
 TEST_P(CApi, SpawnsWithValuesAndRunsAList) {
@@ -320,7 +375,7 @@ TEST_P(CApi, ASavedWorldKeepsItsHandles) {
   const WorldPointer restored(world, sj_world_destroy);
   step(1);
 
-  const std::string path = testing::TempDir() + "sparkjit-" + std::to_string(std::random_device()());
+  const std::string path = scratch_file();
   OK(sj_world_save_file(world, path.c_str()));
   OK(sj_world_load_file(scene.get(), path.c_str(), &options, &world, nullptr));
   const WorldPointer loaded(world, sj_world_destroy);
