@@ -51,7 +51,7 @@ std::vector<Isa> checked_sets(std::vector<Isa> sets) {
   return sets;
 }
 
-const std::string& checked_symbol(const std::string& name) {
+std::string checked_symbol(const std::string& name) {
   const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
   const auto is_part = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); };
   if (name.empty() || !is_letter(name[0]) || !std::ranges::all_of(name, is_part))
