@@ -17,6 +17,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Most of the time in building and linting goes to library headers, so a target's files are read together.
+# Names must therefore differ between them, even in unnamed namespaces.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+
 # Contraction to FMA would make float results depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
 # GCC 12 wrongly sees overlapping copies in std::string (its bug 105329).
@@ -38,10 +43,11 @@ function(sparkjit_layer name)
 endfunction()
 
 # Readers and checkers are most of the code and little of the time, so they are made small.
-function(sparkjit_optimise_for_size layer pattern)
+function(sparkjit_optimise_for_size layer EXCEPT pattern)
+  target_compile_options(sparkjit_${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
   get_target_property(sources sparkjit_${layer} SOURCES)
   list(FILTER sources INCLUDE REGEX ${pattern})
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endfunction()
 
 if(SPARKJIT_TESTS)

@@ -41,8 +41,18 @@ World::World(Scene scene, const WorldOptions& options)
 World::World(Scene scene, std::unique_ptr<Engine> engine)
     : scene_(std::move(scene)), engine_(std::move(engine)) {}
 World::World(World&& other) noexcept = default;
-World& World::operator=(World&& other) noexcept = default;
-World::~World() = default;
+
+World& World::operator=(World&& other) noexcept {
+  if (this == &other) return *this;
+  if (engine_) engine_->close();
+  scene_ = std::move(other.scene_);
+  engine_ = std::move(other.engine_);
+  return *this;
+}
+
+World::~World() {
+  if (engine_) engine_->close();
+}
 
 void World::step() { engine_->step(); }
 void World::run_list(std::size_t list) { engine_->run_pass(0, checked_list(*engine_, list)); }
@@ -62,15 +72,18 @@ void World::visit(std::size_t list, const std::function<void(const BlockView&)>&
                                   scale = symbols.find_property("scale"), red = symbols.find_property("red");
   const ListId id = checked_list(*engine_, list);
   const Engine::Reading reading(*engine_);
+  // Copies, since the visitor may read another list, and the back end then uses its own again.
+  std::vector<ColumnView> tint, past;
   engine_->backend->visit_list(id, [&](const SpriteRun& run) {
     const std::span<const ColumnView> all = run.properties;
+    if (red) tint.assign(all.begin() + *red, all.begin() + *red + property::tint_names.size());
+    past.assign(run.past.begin(), run.past.end());
     const auto optional = [&](std::optional<PropertyId> property, float otherwise) {
       return property ? all[*property] : ColumnView{.base = bits_of(otherwise), .is_float = true};
     };
     visitor({run.lanes, run.live_count, run.live, run.version + engine_->version_offset, all[property::xpos],
              all[property::ypos], all[property::xvel], all[property::yvel], all[property::frame],
-             all[property::tick], run.look, optional(angle, 0), optional(scale, 1),
-             all.subspan(red.value_or(0), red ? property::tint_names.size() : 0), run.past});
+             all[property::tick], run.look, optional(angle, 0), optional(scale, 1), tint, past});
   });
 }
 

@@ -8,7 +8,7 @@
 namespace sparkjit::bench {
 namespace {
 
-constexpr int width = 820, margin = 20, plot_left = 200, plot_width = 480, plot_top = 92;
+constexpr int chart_width = 820, margin = 20, plot_left = 200, plot_width = 480, plot_top = 92;
 constexpr int bar_pitch = 18, bar_height = 14, group_gap = 14;
 constexpr auto ink = "#1f2328", faint_ink = "#59636e", grid = "#e1e5ea", accent = "#e8590c",
                neutral = "#9aa5b1";
@@ -52,7 +52,7 @@ std::string draw_bar(const Bar& bar, int y, double unit) {
          fmt::format("<rect x='{}' y='{}' width='{:.1f}' height='{}' fill='{}'/>\n", plot_left, y, length,
                      bar_height, is_jit ? accent : neutral) +
          text(plot_left + length + 6, baseline, fmt::format("{:.2f}×", bar.speed), color, halo) +
-         text(width - margin, baseline, fmt::format("{:.2f} ns", bar.nanoseconds), color,
+         text(chart_width - margin, baseline, fmt::format("{:.2f} ns", bar.nanoseconds), color,
               "text-anchor='end'");
 }
 
@@ -64,7 +64,7 @@ std::string draw_grid(int ticks, double unit, int bottom) {
                        tick == 1 ? neutral : grid);
     svg += text(x, plot_top - 6, fmt::format("{}×", tick), faint_ink, "text-anchor='middle'");
   }
-  return svg + text(width - margin, plot_top - 6, "one update", faint_ink, "text-anchor='end'");
+  return svg + text(chart_width - margin, plot_top - 6, "one update", faint_ink, "text-anchor='end'");
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ std::string chart(const std::vector<Headline>& headlines, const std::string& mac
   return fmt::format(
              "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
              "font-family='sans-serif' font-size='12'>\n<rect width='{0}' height='{1}' fill='#ffffff'/>\n",
-             width, y + margin) +
+             chart_width, y + margin) +
          text(margin, 32, "Speed over the fastest peer, on one thread", ink,
               "font-size='17' font-weight='bold'") +
          text(margin, 52, "Geometric mean of 100 thousand and 1 million sprites. " + machine, faint_ink) +

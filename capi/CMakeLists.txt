@@ -9,7 +9,9 @@ sparkjit_layer(capi
   worlds.cpp
 )
 target_compile_definitions(sparkjit_capi PRIVATE SPARKJIT_VERSION="${PROJECT_VERSION}")
-sparkjit_optimise_for_size(capi "boundary|scenes|scripts|worlds")
+# brick.h takes such names as `list` for its own.
+set_source_files_properties(brick_session.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+sparkjit_optimise_for_size(capi EXCEPT "sprites|brick.cpp")
 
 if(SPARKJIT_RENDERER)
   sparkjit_layer(capi_vulkan painters.cpp)

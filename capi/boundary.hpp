@@ -27,13 +27,13 @@ struct sj_world {
     std::vector<sj_column> columns;
   };
 
-  sparkjit::World world;
   std::string message, text;
   int open_calls = 0;
   std::vector<sparkjit::Event> events;
   std::vector<sj_event> shown_events;
   std::map<sj_list, ShownList> shown_lists;
   std::map<sj_script, sparkjit::Script> scripts;
+  sparkjit::World world;  // Last, since it calls the host as it ends, and the host may call back.
 
   const char* keep(std::string given) { return (text = std::move(given)).c_str(); }
 };

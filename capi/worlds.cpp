@@ -22,8 +22,8 @@ sj_status make_world(const sj_scene* scene, const sj_world_options* options, sj_
                      auto make) {
   return with_message(message, [&] {
     required(world, "world") = nullptr;
-    *world = new sj_world{
-        make(scene != nullptr ? scene->scene : Scene::parse(""), to_world_options(or_defaults(options)))};
+    *world = new sj_world{.world = make(scene != nullptr ? scene->scene : Scene::parse(""),
+                                        to_world_options(or_defaults(options)))};
   });
 }
 
@@ -53,6 +53,7 @@ sj_status sj_world_destroy(sj_world* world) {
   if (world == nullptr) return SJ_OK;
   if (world->open_calls > 0)
     return on_world(world, [](World&) { throw Error("a world cannot be destroyed by its own callback"); });
+  ++world->open_calls;
   delete world;
   return SJ_OK;
 }

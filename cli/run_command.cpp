@@ -11,7 +11,7 @@ namespace {
 
 enum class Dump { none, last, every };
 
-struct Arguments {
+struct RunArguments {
   std::string scene, save, load, commands;
   std::uint64_t steps = 0;
   Dump dump = Dump::none;
@@ -49,7 +49,7 @@ class StepTimer {
   Clock::time_point start_;
 };
 
-void run(const Arguments& arguments) {
+void run(const RunArguments& arguments) {
   const Scene scene = Scene::load(arguments.scene);
   if (!arguments.save.empty()) check_writable(arguments.save);
   WorldOptions options = arguments.world;
@@ -89,7 +89,7 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 void add_run_command(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<RunArguments>();
   CLI::App& command = *app.add_subcommand("run", "Make steps without drawing, and print the result as JSON");
   command.add_option("scene", arguments->scene, "Scene file")->required();
   command.add_option("--steps", arguments->steps, "Steps to make; with --load, further steps")

@@ -42,4 +42,4 @@ sparkjit_layer(compiler
 )
 target_include_directories(sparkjit_compiler PUBLIC motion PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sparkjit_compiler PRIVATE nlohmann_json::nlohmann_json)
-sparkjit_optimise_for_size(compiler "checker|datum|definitions|diagnostics|expander|forms|modules|tree_builder")
+sparkjit_optimise_for_size(compiler EXCEPT "/motion.cpp|state_layout")

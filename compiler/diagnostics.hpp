@@ -20,8 +20,8 @@ class Diagnostics {
   void add(const Place& place, std::string message);
   void add(const Error& error);
 
-  std::size_t count() const { return found_.size(); }
-  /// As `count`, but with repeats.
+  bool has(const Place& place) const { return places_.contains(place); }
+  /// With repeats.
   std::size_t reports() const { return reports_; }
   void throw_if_any() const;
 

@@ -15,9 +15,10 @@ Int mix(Int x) {
   return x ^ (x >> 16U);
 }
 
+/// Salts are mixed counts too. The offset keeps site 1 of run 2 apart from site 2 of run 1.
 template <class Int>
 Int salt_at(Int salt, Word site) {
-  return salt + mix(site + 1);
+  return salt + mix(site + 0x9E3779B9U);
 }
 
 /// Random bits, of which the high ones are the best. Keys and salts are mixed already, so one product with

@@ -70,7 +70,7 @@ class Interpreter final : public Backend {
 
   SpriteFacts facts(Handle handle) const override {
     const Sprite* const sprite = population_.find(handle);
-    return {sprite->body.program, sprite->body.look, sprite->body.frames, sprite->lists};
+    return {sprite->body.program, sprite->body.look, sprite->body.frames, sprite->lists, sprite->key};
   }
 
   Word get(Handle handle, PropertyId id) const override { return population_.find(handle)->body[id]; }

@@ -31,14 +31,15 @@ void Population::admit(Sprite& sprite) {
 void Population::note_change(Sprite& sprite, const std::vector<ListId>& before) {
   if (sprite.handle == 0 && sprite.lists.empty()) sprite.alive = false;
   if (sprite.alive && sprite.lists == before) return;
+  // One that joins a list goes to the end of all of its lists, so that one order serves them all.
+  sprite.is_moving = sprite.alive && !std::ranges::includes(before, sprite.lists);
   for (const ListId list : before) {
-    if ((!sprite.alive || !sprite.is_in(list)) && std::ranges::count(shrunk_, list) == 0)
+    if ((!sprite.alive || sprite.is_moving || !sprite.is_in(list)) && std::ranges::count(shrunk_, list) == 0)
       shrunk_.push_back(list);
   }
-  for (const ListId list : sprite.lists) {
-    if (!sprite.alive || std::ranges::binary_search(before, list)) continue;
-    joined_.emplace_back(list, &sprite);
+  if (sprite.is_moving) {
     sprite.arrival = ++arrivals_;
+    for (const ListId list : sprite.lists) joined_.emplace_back(list, &sprite);
   }
   if (sprite.alive) return;
   --live_;
@@ -47,11 +48,15 @@ void Population::note_change(Sprite& sprite, const std::vector<ListId>& before) 
 
 void Population::tidy() {
   for (const ListId list : shrunk_) {
-    std::erase_if(members_[list],
-                  [&](const Sprite* sprite) { return !sprite->alive || !sprite->is_in(list); });
+    std::erase_if(members_[list], [&](const Sprite* sprite) {
+      return !sprite->alive || sprite->is_moving || !sprite->is_in(list);
+    });
   }
   shrunk_.clear();
-  for (const auto& [list, sprite] : joined_) members_[list].push_back(sprite);
+  for (const auto& [list, sprite] : joined_) {
+    members_[list].push_back(sprite);
+    sprite->is_moving = false;
+  }
   joined_.clear();
   for (Sprite* sprite : dead_) {
     if (sprite->handle != 0) by_handle_[sprite->handle] = nullptr;

@@ -3,8 +3,7 @@
 namespace sparkjit::interpreter {
 
 void ShownSprites::show(std::span<Sprite* const> sprites, const Request& request, const RunVisitor& visitor) {
-  Copies& copies = copies_[request.list];
-  copies.clear();
+  Copies copies{copies_[request.list]};
   while (!sprites.empty()) {
     const Sprite& first = *sprites[0];
     const auto differs = [&](const Sprite* other) {
@@ -16,14 +15,18 @@ void ShownSprites::show(std::span<Sprite* const> sprites, const Request& request
     const std::size_t lanes = std::ranges::find_if(most, differs) - most.begin();
     show_run(sprites.first(lanes), request, copies, visitor);
     sprites = sprites.subspan(lanes);
-    if (!request.list) copies.clear();
+    if (!request.list) copies.used = 0;
   }
+  copies.columns.resize(copies.used);
 }
 
 void ShownSprites::show_run(std::span<Sprite* const> sprites, const Request& request, Copies& copies,
                             const RunVisitor& visitor) {
   const auto column = [&](auto value_of, bool is_float = false) {
-    std::vector<Word>& words = copies.emplace_back(sprites.size());
+    std::vector<Word>& words =
+        copies.used < copies.columns.size() ? copies.columns[copies.used] : copies.columns.emplace_back();
+    ++copies.used;
+    words.resize(sprites.size());
     std::ranges::transform(sprites, words.begin(), value_of);
     return ColumnView{words.data(), 0, 4, is_float};
   };

@@ -34,6 +34,7 @@ struct Sprite {
   Handle handle = 0;
   bool alive = true;
   bool newborn = false;       // Made in this wave.
+  bool is_moving = false;     // To the end of its lists.
   std::uint32_t swaps = 0;    // That this wave has asked of it.
   std::uint64_t arrival = 0;  // When it last joined a list.
   std::vector<ListId> lists;  // Sorted.

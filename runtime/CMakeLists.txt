@@ -21,3 +21,5 @@ sparkjit_layer(runtime
   worker.cpp
 )
 target_link_libraries(sparkjit_runtime PUBLIC sparkjit_scene TBB::tbb PRIVATE PkgConfig::highway)
+# Highway includes this file again for each instruction set.
+set_source_files_properties(lane_ops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

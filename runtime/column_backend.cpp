@@ -99,7 +99,8 @@ class ColumnBackend final : public Backend {
 
   SpriteFacts facts(Handle handle) const override {
     const Location sprite = storage_.named[handle];
-    return {sprite[column::program], sprite[column::look], sprite[column::frames], *sprite.block->lists};
+    return {sprite[column::program], sprite[column::look], sprite[column::frames], *sprite.block->lists,
+            sprite[column::key]};
   }
 
   Word get(Handle handle, PropertyId id) const override { return storage_.named[handle][column::of(id)]; }

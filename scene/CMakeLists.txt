@@ -13,4 +13,4 @@ sparkjit_layer(scene
   toml_reader.cpp
 )
 target_link_libraries(sparkjit_scene PUBLIC sparkjit_compiler PRIVATE tomlplusplus::tomlplusplus PkgConfig::stb)
-sparkjit_optimise_for_size(scene "reader")
+sparkjit_optimise_for_size(scene EXCEPT populate)

@@ -53,6 +53,7 @@ struct SpriteFacts {
   std::uint32_t look = 0;
   Word frames = 0;
   std::span<const ListId> lists;
+  Word key = 0;
 };
 
 /// A motion program that no sprite holds, with a copy of its target's properties as floats.

@@ -1,8 +1,11 @@
 #include "level_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cfloat>
 
+#include "limits.hpp"
 #include "sprite_reader.hpp"
 
 namespace sparkjit {
@@ -94,6 +97,8 @@ void read_flow(Section& section, SceneData& scene) {
   Flow flow(read_new_name(name, scene.symbols).value_or(0));
   if (name && std::ranges::count(scene.flows, flow.name(), &Flow::name) > 0)
     name.fault("another flow has this name");
+  if (scene.flows.size() >= limits::flows)
+    name.fault(fmt::format("this is past the limit of {} flows", limits::flows));
   const auto set = [&](std::uint32_t field, std::optional<float> value) {
     if (value) flow.set(field, *value);
   };

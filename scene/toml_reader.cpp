@@ -26,10 +26,13 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
 /// toml++ recurses over dotted keys but does not limit them, so a long one would overflow the stack.
 std::size_t find_deep_key(std::string_view text) {
   std::size_t dots = 0;
+  std::vector<std::size_t> dots_outside{0};  // Of each open bracket.
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     if (letter == '.' && ++dots > limits::nesting) return at;
-    if (letter == '\n' || letter == ',') dots = 0;
+    if (letter == '{' || letter == '[') dots_outside.push_back(dots);
+    if ((letter == '}' || letter == ']') && dots_outside.size() > 1) dots_outside.pop_back();
+    if (letter == '\n' || letter == ',') dots = dots_outside.back();
     if (letter == '#') at = std::min(text.find('\n', at), text.size()) - 1;
     if (letter == '"' || letter == '\'') at = end_of_string(text, at);
   }

@@ -14,6 +14,7 @@ target_link_libraries(sparkjit_hunt PRIVATE sparkjit_comparison)
 add_executable(sparkjit_tests
   assembly_test.cpp
   command_test.cpp
+  corners_test.cpp
   differential_test.cpp
   examples_test.cpp
   host_test.cpp
@@ -35,5 +36,7 @@ add_dependencies(sparkjit_tests sparkjit_command)
 gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 add_executable(sparkjit_allocation_test allocation_test.cpp)
+# It replaces new and delete with malloc and free, which GCC takes for a mismatch.
+target_compile_options(sparkjit_allocation_test PRIVATE -Wno-mismatched-new-delete)
 target_link_libraries(sparkjit_allocation_test PRIVATE sparkjit_api GTest::gtest_main)
 gtest_discover_tests(sparkjit_allocation_test DISCOVERY_MODE PRE_TEST)

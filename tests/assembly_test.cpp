@@ -16,8 +16,8 @@ using testing::SizeIs;
 
 SPARKJIT_ON_EACH_BACKEND(Assembly);
 
-const std::string lists = "[[list]]\nname = 'all'\n[[list]]\nname = 'made'\n";
-const std::string only_all = "each_step = [{ list = 'all' }]\n" + lists;
+const std::string all_and_made = "[[list]]\nname = 'all'\n[[list]]\nname = 'made'\n";
+const std::string only_all = "each_step = [{ list = 'all' }]\n" + all_and_made;
 
 std::string sprite(const std::string& name, const std::string& keys, const std::string& program) {
   return fmt::format("[[sprite]]\nname = '{}'\n{}\nprogram = '''{}'''\n", name, keys, program);
@@ -29,7 +29,7 @@ std::string runner(const std::string& name, const std::string& program, const st
 
 TEST_P(Assembly, AverageRoundsTheExactSumTowardZero) {
   const World world =
-      run(lists + sprite("other", "xpos = 2147483647\nypos = -4\nxvel = -2147483648\nyvel = 4", "") +
+      run(all_and_made + sprite("other", "xpos = 2147483647\nypos = -4\nxvel = -2147483648\nyvel = 4", "") +
               runner("a", "avg xpos other\navg ypos other\navg xvel other\navg yvel other",
                      "xpos = 2147483645\nypos = 1\nxvel = -2147483647\nyvel = 1"),
           1);
@@ -37,8 +37,10 @@ TEST_P(Assembly, AverageRoundsTheExactSumTowardZero) {
 }
 
 TEST_P(Assembly, FrameTakesTheRemainderOfAnyValue) {
-  const World world = run(
-      lists + runner("a", "set frame -2147483648\nset xpos frame\nset frame 2147483647", "frames = 1000"), 1);
+  const World world =
+      run(all_and_made +
+              runner("a", "set frame -2147483648\nset xpos frame\nset frame 2147483647", "frames = 1000"),
+          1);
   EXPECT_EQ(named(world, "a"), (SpriteState{-648, 0, 0, 0, 647, 1}));
 }
 
@@ -70,32 +72,35 @@ TEST_P(Assembly, NamingADestroyedSpriteExitsFromTheNextWave) {
 }
 
 TEST_P(Assembly, LoadingNoProgramTurnsIntegersToFloats) {
-  const World world = run(lists + "[[sprite]]\nname = 'still'\n" + runner("a", "add xpos 3\nloadp still"), 2);
+  const World world =
+      run(all_and_made + "[[sprite]]\nname = 'still'\n" + runner("a", "add xpos 3\nloadp still"), 2);
   EXPECT_EQ(named(world, "a"), (SpriteState{3, 0, 0, 0, 0, 0, true}));
 }
 
 TEST_P(Assembly, SwapsProgramsWhenTheWaveEnds) {
-  const World world = run(lists + runner("a", "ce-gt 0\nxchgp b\nadd xpos 1") + runner("b", "add ypos 1"), 3);
+  const World world =
+      run(all_and_made + runner("a", "ce-gt 0\nxchgp b\nadd xpos 1") + runner("b", "add ypos 1"), 3);
   EXPECT_EQ(named(world, "a"), (SpriteState{1, 2, 0, 0, 0, 3}));
   EXPECT_EQ(named(world, "b"), (SpriteState{0, 1, 0, 0, 0, 3}));
 }
 
 TEST_P(Assembly, SwapsThatShareASpriteDoNotHappen) {
   const World world =
-      run(lists + runner("a", "xchgp c") + runner("b", "xchgp c") + runner("c", "add ypos 1"), 3);
+      run(all_and_made + runner("a", "xchgp c") + runner("b", "xchgp c") + runner("c", "add ypos 1"), 3);
   EXPECT_EQ(named(world, "c").ypos, 3);
 }
 
 TEST_P(Assembly, OnlyANameKeepsASpriteThatIsInNoList) {
-  const World world = run(
-      lists + runner("a", "l-remove all\nclone a") + "[[sprite]]\nlists = ['all']\nprogram = 'lrem all'", 2);
+  const World world = run(all_and_made + runner("a", "l-remove all\nclone a") +
+                              "[[sprite]]\nlists = ['all']\nprogram = 'lrem all'",
+                          2);
   EXPECT_EQ(world.statistics().live, 1U);
   EXPECT_EQ(named(world, "a").tick, 1);
 }
 
 TEST_P(Assembly, ScheduleRunsAListOnItsSteps) {
   World world =
-      run("each_step = [{ list = 'all', period = 12, on = [5, 0] }]\n" + lists + runner("a", ""), 0);
+      run("each_step = [{ list = 'all', period = 12, on = [5, 0] }]\n" + all_and_made + runner("a", ""), 0);
   std::vector<int> steps;
   for (int n = 0; n < 20; ++n) {
     world.step();
@@ -121,7 +126,7 @@ TEST_P(Assembly, APassEndsAtTheWaveLimit) {
 }
 
 TEST_P(Assembly, RowsGiveEachCopyItsValues) {
-  const World world = run(lists +
+  const World world = run(all_and_made +
                               "[[sprite]]\nlists = ['all']\nypos = 2\nframes = 4\nrows = [{ xpos = 64 }, { "
                               "ypos = 9.5, frame = 6 }]",
                           0);

@@ -11,8 +11,8 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-const std::filesystem::path cases = SPARKJIT_SOURCE_DIR "/tests/conformance";
-const std::string fountain = cases / "mcp-fountain.toml";
+const std::filesystem::path conformance_cases = SPARKJIT_SOURCE_DIR "/tests/conformance";
+const std::string fountain = conformance_cases / "mcp-fountain.toml";
 
 /// With each list's rows sorted, since a case does not say their order.
 std::vector<json> parse_lines(const std::string& text) {
@@ -44,7 +44,7 @@ INSTANTIATE_TEST_SUITE_P(, Conformance, testing::ValuesIn(every_mode()), mode_na
 
 TEST_P(Conformance, EveryCaseGivesItsStates) {
   int count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(cases)) {
+  for (const auto& entry : std::filesystem::directory_iterator(conformance_cases)) {
     if (entry.path().extension() != ".jsonl") continue;
     expect_conformance(std::filesystem::path(entry).replace_extension(".toml"), entry, GetParam());
     ++count;
@@ -55,7 +55,7 @@ TEST_P(Conformance, EveryCaseGivesItsStates) {
 TEST_P(Conformance, EveryMotionCaseGivesItsStatesFromJson) {
   const Scratch scratch;
   int programs = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(cases)) {
+  for (const auto& entry : std::filesystem::directory_iterator(conformance_cases)) {
     const std::filesystem::path& path = entry.path();
     if (!path.stem().string().starts_with("motion-") || path.extension() != ".toml") continue;
     std::string scene = read_file(path);

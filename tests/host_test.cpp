@@ -225,6 +225,27 @@ TEST_P(BridgeWords, RunLambdas) {
   EXPECT_THAT(refusal([&] { world.evaluate("(sum (lambda (n) (loop n) 1) 3)"); }), HasSubstr("loop"));
 }
 
+TEST_P(BridgeWords, LambdasSeeOtherSprites) {
+  bridge.define({"once", {Type::function}, Type::number},
+                [](const HostCall& call) { return call.apply(0, {1}); });
+  World world = start("[[sprite]]\nname = 'post'\nxpos = 40");
+  EXPECT_EQ(world.evaluate("(once (lambda (n) (if (alive post) (+ n (of post xpos)) -1)))"), Value(41));
+  EXPECT_THAT(refusal([&] { world.evaluate("(once (lambda (n) (of n xpos)))"); }),
+              HasSubstr("cannot choose"));
+}
+
+TEST_P(BridgeWords, AWorldThatIsEndingRefusesTheirCalls) {
+  std::optional<World> world;
+  bridge.define_hold({"hum"}, [&](const HostCall&) {
+    return Activity{.stop = [this, self = &*world] { log += refusal([&] { self->step(); }); }};
+  });
+  world = start();
+  world->run("(loop (hum) (wait 0))");
+  world->step();
+  world.reset();
+  EXPECT_THAT(log, HasSubstr("cannot read or change the world"));
+}
+
 TEST_P(BridgeWords, HoldsStartStepAndStop) {
   define_activities();
   World world = start();

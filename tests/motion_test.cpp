@@ -34,9 +34,9 @@ TEST(MotionText, AndJsonAreOneTree) {
       {"42", "[42]"},
       {"\"a\"\n(f)", R"([{"s":"a"},["f"]])"},
       {"", "[]"}};
-  for (const auto& [text, json] : pairs) {
-    EXPECT_EQ(motion_to_json(text), json);
-    EXPECT_EQ(motion_to_text(json), text);
+  for (const auto& [text, as_json] : pairs) {
+    EXPECT_EQ(motion_to_json(text), as_json);
+    EXPECT_EQ(motion_to_text(as_json), text);
   }
   EXPECT_EQ(motion_to_text(R"(["wait", "250ms"])"), "(wait 0.25)");
   EXPECT_EQ(motion_to_text("\xEF\xBB\xBF; a\r\n( Wait\t180deg ) ; b"), "(Wait 3.1415927)");

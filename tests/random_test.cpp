@@ -10,7 +10,7 @@ namespace {
 
 constexpr int sprites = 200'000;
 
-World crowd(const std::string& program, const std::string& more = "") {
+World run_crowd(const std::string& program, const std::string& more = "") {
   return World(
       Scene::parse(fmt::format("[[list]]\nname = 'all'\n[[list]]\nname = 'made'\n[[sprite]]\ncount = "
                                "{}\nlists = ['all']\nprogram = '''{}'''\n{}",
@@ -32,7 +32,7 @@ const auto position = [](const SpriteState& state) { return std::pair(state.xpos
 
 TEST(Random, JitterCoversItsRangeEvenlyWithBothEnds) {
   for (const int reach : {1, 4, -25, 127, 128, 1000}) {
-    World world = crowd(fmt::format("jitter xpos {0}\nset xvel {0}\njitter ypos xvel", reach));
+    World world = run_crowd(fmt::format("jitter xpos {0}\nset xvel {0}\njitter ypos xvel", reach));
     world.step();
     const std::vector<SpriteState> states = world.sprites(0);
     for (const auto property : {&SpriteState::xpos, &SpriteState::ypos}) {
@@ -44,7 +44,7 @@ TEST(Random, JitterCoversItsRangeEvenlyWithBothEnds) {
 }
 
 TEST(Random, DrawsOfOneRunAreIndependent) {
-  World world = crowd("jitter xpos 2\njitter ypos 3\njitter xvel 4\njitter yvel 120\njitter frame 2");
+  World world = run_crowd("jitter xpos 2\njitter ypos 3\njitter xvel 4\njitter yvel 120\njitter frame 2");
   world.step();
   const std::vector<SpriteState> states = world.sprites(0);
   expect_uniform(states, 5 * 7 * 9 * 5,
@@ -53,7 +53,7 @@ TEST(Random, DrawsOfOneRunAreIndependent) {
 }
 
 TEST(Random, RunsAreIndependent) {
-  World world = crowd("set ypos xpos\nset xpos 0\njitter xpos 15");
+  World world = run_crowd("set ypos xpos\nset xpos 0\njitter xpos 15");
   world.step();
   for (int n = 0; n < 6; ++n) {
     world.step();
@@ -62,7 +62,7 @@ TEST(Random, RunsAreIndependent) {
 }
 
 TEST(Random, NeighboursThatStartAlikeAreIndependent) {
-  World world = crowd("jitter xpos 15");
+  World world = run_crowd("jitter xpos 15");
   world.step();
   std::vector<SpriteState> states = world.sprites(0);
   for (std::size_t n = 0; n < states.size(); ++n) states[n].ypos = states[(n + 1) % states.size()].xpos;
@@ -86,7 +86,7 @@ TEST(Random, ChancesGoOnAsOftenAsTheySay) {
                                                             {"set xvel 7\nbst xvel", 1 / 7.0},
                                                             {"bst 2\nbst 2\nce-jitter 1", 0.125}};
   for (const auto& [test, chance] : chances) {
-    World world = crowd(test + "\nset xpos 1");
+    World world = run_crowd(test + "\nset xpos 1");
     world.step();
     EXPECT_NEAR(std::ranges::count(world.sprites(0), 1, &SpriteState::xpos), sprites * chance,
                 5 * std::sqrt(sprites * chance * (1 - chance)))
@@ -95,14 +95,14 @@ TEST(Random, ChancesGoOnAsOftenAsTheySay) {
 }
 
 TEST(Random, DrawsAfterAChanceAreStillUniform) {
-  World world = crowd("ce-jitter 2\njitter xpos 4\nclone p\nladd made\njitter xpos 4\njitter ypos 3",
-                      "[[sprite]]\nname = 'p'");
+  World world = run_crowd("ce-jitter 2\njitter xpos 4\nclone p\nladd made\njitter xpos 4\njitter ypos 3",
+                          "[[sprite]]\nname = 'p'");
   world.step();
   expect_uniform(world.sprites(1), 9 * 7, position);
 }
 
 TEST(Random, SpreadIsUniformAndIndependent) {
-  expect_uniform(crowd("", "spread = { xpos = 6, ypos = 6 }").sprites(0), 13 * 13, position);
+  expect_uniform(run_crowd("", "spread = { xpos = 6, ypos = 6 }").sprites(0), 13 * 13, position);
   const World floats(
       Scene::parse("[[list]]\nname = 'all'\n[[sprite]]\ncount = 100000\nlists = ['all']\nspread = { xpos = "
                    "8, ypos = 8 }"));

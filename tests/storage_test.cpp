@@ -10,7 +10,8 @@ namespace {
 
 SPARKJIT_ON_EACH_BACKEND(DrawOrder);
 
-const std::string lists = "[[list]]\nname = 'emitters'\n[[list]]\nname = 'sparks'\nblur = 'followers'\n";
+const std::string emitters_and_sparks =
+    "[[list]]\nname = 'emitters'\n[[list]]\nname = 'sparks'\nblur = 'followers'\n";
 
 std::string emitter(int number, int count, const std::string& before_cloning = "ce-jitter 3") {
   return fmt::format(R"([[sprite]]
@@ -36,7 +37,9 @@ TEST_P(DrawOrder, SurvivorsKeepTheirOrder) {
   std::string rows;
   for (int n = 0; n < 20'000; ++n) rows += fmt::format("{{ xpos = {} }},", n);
   World world =
-      run(lists + "[[sprite]]\nlists = ['sparks']\nprogram = '''bst 6\ndestroy'''\nrows = [" + rows + "]", 0);
+      run(emitters_and_sparks + "[[sprite]]\nlists = ['sparks']\nprogram = '''bst 6\ndestroy'''\nrows = [" +
+              rows + "]",
+          0);
   for (int n = 0; n < 40; ++n) {
     world.step();
     ASSERT_TRUE(std::ranges::is_sorted(world.sprites(1), {}, &SpriteState::xpos));
@@ -46,14 +49,14 @@ TEST_P(DrawOrder, SurvivorsKeepTheirOrder) {
 
 TEST_P(DrawOrder, EarlierWavesAreDrawnFirst) {
   for (const int count : {3, 700, 30'000}) {
-    const std::vector<SpriteState> sparks = run(lists + emitter(1, count), 30).sprites(1);
+    const std::vector<SpriteState> sparks = run(emitters_and_sparks + emitter(1, count), 30).sprites(1);
     EXPECT_TRUE(std::ranges::is_sorted(sparks, std::greater(), &SpriteState::tick));
     EXPECT_GT(sparks.front().tick, sparks.back().tick);
   }
 }
 
 TEST_P(DrawOrder, ATrailIsTheRealMoveAndStartsAtBirth) {
-  const World world = run(lists + emitter(500, 2000, "ce-jitter 1"), 20);
+  const World world = run(emitters_and_sparks + emitter(500, 2000, "ce-jitter 1"), 20);
   std::size_t seen = 0;
   world.visit(1, [&](const BlockView& block) {
     ASSERT_EQ(block.past.size(), 2U);
@@ -67,9 +70,9 @@ TEST_P(DrawOrder, ATrailIsTheRealMoveAndStartsAtBirth) {
 }
 
 TEST(Storage, ManyEmittersNeedNoMoreKernelsThanOne) {
-  std::string crowd = lists;
+  std::string crowd = emitters_and_sparks;
   for (int n = 0; n < 2000; ++n) crowd += emitter(n, 20);
-  World many(Scene::parse(crowd)), one(Scene::parse(lists + emitter(0, 40'000)));
+  World many(Scene::parse(crowd)), one(Scene::parse(emitters_and_sparks + emitter(0, 40'000)));
   step(many, 30);
   step(one, 30);
   EXPECT_LE(many.statistics().kernels, one.statistics().kernels);
@@ -77,7 +80,7 @@ TEST(Storage, ManyEmittersNeedNoMoreKernelsThanOne) {
 }
 
 TEST(Storage, KeepsOnceWhatIsEqualAcrossABlock) {
-  World world(Scene::parse(lists + emitter(0, 8000)), {.trails = Trails::none});
+  World world(Scene::parse(emitters_and_sparks + emitter(0, 8000)), {.trails = Trails::none});
   step(world, 30);
   int blocks = 0;
   world.visit(1, [&](const BlockView& block) {
@@ -91,7 +94,7 @@ TEST(Storage, KeepsOnceWhatIsEqualAcrossABlock) {
 }
 
 TEST(Storage, VersionChangesOnlyWithTheBlock) {
-  World world(Scene::parse("each_step = [{ list = 'sparks', period = 10 }]\n" + lists +
+  World world(Scene::parse("each_step = [{ list = 'sparks', period = 10 }]\n" + emitters_and_sparks +
                            "[[sprite]]\nlists = ['sparks']\nprogram = 'add xpos 1'"));
   std::vector<std::uint64_t> versions;
   for (int n = 0; n < 11; ++n) {
@@ -106,7 +109,8 @@ TEST(Storage, VersionChangesOnlyWithTheBlock) {
 // AddressSanitizer has a heap of its own, and keeps freed memory.
 #ifndef __SANITIZE_ADDRESS__
 TEST(Storage, MemoryReturnsAfterABurst) {
-  World world(Scene::parse(lists + emitter(0, 2'000'000, "ce-lt 12\\nce-gt 17")), {.trails = Trails::none});
+  World world(Scene::parse(emitters_and_sparks + emitter(0, 2'000'000, "ce-lt 12\\nce-gt 17")),
+              {.trails = Trails::none});
   step(world, 12);
   const double before = resident_bytes();
   step(world, 6);
@@ -122,7 +126,7 @@ TEST(Storage, ABallisticSpriteTakesAtMost24Bytes) {
   World world(Scene::parse(
       fmt::format("{}[[sprite]]\ncount = {}\nlists = ['emitters']\nspread = {{ xvel = 4, yvel = 3 }}\n"
                   "program = '''add xpos xvel\nadd ypos yvel\nadd yvel 1'''",
-                  lists, count)));
+                  emitters_and_sparks, count)));
   step(world, 2);
   EXPECT_LT((resident_bytes() - before) / count, 24);
 }

@@ -21,4 +21,3 @@ sparkjit_layer(world
   values.cpp
 )
 target_link_libraries(sparkjit_world PUBLIC sparkjit_interpreter nlohmann_json::nlohmann_json)
-sparkjit_optimise_for_size(world "commands|json|snapshot")

@@ -48,6 +48,11 @@ void Engine::start(std::uint64_t seed) {
   for (const Module& module : scene.modules) scripts.launch(module);
 }
 
+void Engine::close() {
+  is_busy_ = true;
+  host_words_.stop_all();
+}
+
 void Engine::set_clock(std::uint64_t steps_before) {
   tables[world_table::clock][clock_field::time] =
       bits_of(static_cast<float>(static_cast<double>(steps_before) / scene.rate));
@@ -88,6 +93,9 @@ void Engine::step() {
 void Engine::run_pass(Handle single, ListId list) {
   {
     const Busy busy(*this);
+    // A world that only makes passes never forgets its events otherwise.
+    if (post.events.size() > 2 * limits::untaken_events)
+      post.events.erase(post.events.begin(), post.events.end() - limits::untaken_events);
     run_waves(single, list, {});
   }
   run_commands();
@@ -170,10 +178,14 @@ std::string Engine::too_many_events(NameId name) const {
                      quote(scene.symbols.spelling(name)));
 }
 
+void Engine::report(const Place& place, const std::string& message) {
+  ++faults_.try_emplace({place, place.snippet == nullptr ? message : ""}, Fault{message}).first->second.count;
+}
+
 std::vector<Diagnostic> Engine::errors() const {
   std::vector<Diagnostic> diagnostics;
-  for (const auto& [fault, count] : faults_)
-    diagnostics.emplace_back(fault.first.diagnose(fault.second)).count = count;
+  for (const auto& [where, fault] : faults_)
+    diagnostics.emplace_back(where.first.diagnose(fault.message)).count = fault.count;
   sort_by_place(diagnostics);
   return diagnostics;
 }

@@ -22,6 +22,9 @@ class Engine final : public Outside {
   Engine(SceneData loaded, BackendMaker make_backend, const WorldOptions& options);
   void start(std::uint64_t seed);
 
+  /// Stops what the host's words began, while the world is still whole. It then refuses calls.
+  void close();
+
   void step();
   /// Outside a step.
   void run_pass(Handle single, ListId list);
@@ -68,7 +71,8 @@ class Engine final : public Outside {
   /// As it is during the step after `steps_before` others.
   void set_clock(std::uint64_t steps_before);
   std::string too_many_events(NameId name) const;
-  void report(const Place& place, const std::string& message) { ++faults_[{place, message}]; }
+  /// A place keeps its first message. Faults with no place are told apart by theirs.
+  void report(const Place& place, const std::string& message);
   std::vector<Diagnostic> errors() const;
   CompileCosts compile_costs() const;
 
@@ -96,6 +100,11 @@ class Engine final : public Outside {
  private:
   class Busy;
 
+  struct Fault {
+    std::string message;
+    std::uint64_t count = 0;
+  };
+
   void run_waves(Handle single, ListId list, const Place& place);
   void before_wave();
   void after_wave(const WaveResult& wave, const Place& place);
@@ -106,7 +115,7 @@ class Engine final : public Outside {
   BackendMaker make_backend_;
   Obstacles obstacles_;
   HostWords host_words_{*this};
-  std::map<std::pair<Place, std::string>, std::uint64_t> faults_;
+  std::map<std::pair<Place, std::string>, Fault> faults_;
   const Call* running_pass_ = nullptr;
   bool is_busy_ = false, is_broken_ = false;
   int readers_ = 0, open_changes_ = 0;

@@ -121,7 +121,13 @@ void HostSprites::spawn(Handle prototype, ListId list, std::uint64_t count,
   }
   std::vector<PropertyId> ids;
   ids.reserve(values.size());
-  for (const SpawnValues& setting : values) ids.push_back(find_property(setting.property));
+  const auto find_all = [&] {
+    for (const SpawnValues& setting : values) ids.push_back(find_property(setting.property));
+  };
+  const auto is_in_use = [&](const SpawnValues& setting) {
+    return engine_.scene.symbols.find_property(setting.property).has_value();
+  };
+  std::ranges::all_of(values, is_in_use) ? find_all() : engine_.atomically(find_all);
 
   SpriteRun run = copy_of(prototype);
   run.lists = {&list, 1};

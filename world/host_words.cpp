@@ -97,10 +97,8 @@ class HostWords::Batch final : public HostBatch {
   mutable std::vector<std::array<float, widest_vector>> numbers_;
 };
 
-HostWords::~HostWords() {
-  for (auto& [token, stay] : stays_) {
-    if (stay.activity.stop) attempt(stay.activity.stop);
-  }
+void HostWords::stop_all() {
+  for (auto& [token, stay] : std::exchange(stays_, {})) stop(stay);
 }
 
 void HostWords::answer(const motion::Code& code, const motion::Site& site, std::uint32_t bits,

@@ -10,7 +10,7 @@ class Engine;
 class HostWords {
  public:
   explicit HostWords(Engine& engine) : engine_(engine) {}
-  ~HostWords();
+  void stop_all();
 
   void answer(const motion::Code& code, const motion::Site& site, std::uint32_t bits, CallRow* rows);
   /// Stops what its program has left: what was not called in this step, though its caller ran.

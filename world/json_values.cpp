@@ -7,15 +7,27 @@
 
 namespace sparkjit {
 
+namespace {
+
+/// Printing and copying recurse. The parser's own callback could limit depth too, but in quadratic time.
+struct DepthLimit : nlohmann::detail::json_sax_acceptor<Json> {
+  std::size_t depth = 0;
+
+  bool is_past() const { return depth > limits::nesting + 8; }
+  bool start_array(std::size_t /*size*/) { return ++depth, !is_past(); }
+  bool start_object(std::size_t size) { return start_array(size); }
+  bool end_array() { return --depth, true; }
+  bool end_object() { return end_array(); }
+};
+
+}  // namespace
+
 Json parse_json(std::string_view text, std::string_view what) {
-  // Printing and copying recurse, so depth is limited as it is read.
-  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
-    if (depth > static_cast<int>(limits::nesting) + 8)
-      throw Error(fmt::format("{} is past the nesting limit of {}", what, limits::nesting));
-    return true;
-  };
+  DepthLimit limit;
+  if (!Json::sax_parse(text, &limit) && limit.is_past())
+    throw Error(fmt::format("{} is past the nesting limit of {}", what, limits::nesting));
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw Error(fmt::format("{} is not JSON: {:.200}", what, message.substr(message.find("] ") + 2)));

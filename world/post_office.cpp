@@ -166,6 +166,7 @@ void PostOffice::apply_pushes() {
 
 void PostOffice::emit(const SentEvent& event, const Place& place) {
   events.push_back(event);
+  if (event.script != 0) engine_.scripts.hear(event);
   if (engine_.board.post(event.notice, false)) return;
   engine_.report(place, engine_.too_many_events(event.notice.name) + ", and miss the rest");
 }

@@ -20,7 +20,7 @@ void append(std::string& bytes, std::uint64_t value) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
-std::uint64_t number_at(std::string_view bytes, std::size_t offset) {
+std::uint64_t integer_at(std::string_view bytes, std::size_t offset) {
   std::uint64_t value = 0;
   std::memcpy(&value, bytes.data() + offset, sizeof value);
   return value;
@@ -240,13 +240,13 @@ std::string save_world(Engine& engine, const SceneData& original) {
 void restore_world(Engine& engine, std::string_view bytes) {
   if (!bytes.starts_with(magic)) throw Error("this is not a saved world");
   if (bytes.size() < header_bytes + word_bytes) throw Error("the saved world is cut short");
-  if (const std::uint64_t version = number_at(bytes, magic.size()); version != format_version) {
+  if (const std::uint64_t version = integer_at(bytes, magic.size()); version != format_version) {
     throw Error(fmt::format("the saved world has version {}, and this sparkjit reads version {}", version,
                             format_version));
   }
   const std::size_t end = bytes.size() - word_bytes,
-                    description_bytes = number_at(bytes, magic.size() + word_bytes);
-  if (XXH3_64bits(bytes.data(), end) != number_at(bytes, end) || description_bytes > end - header_bytes) {
+                    description_bytes = integer_at(bytes, magic.size() + word_bytes);
+  if (XXH3_64bits(bytes.data(), end) != integer_at(bytes, end) || description_bytes > end - header_bytes) {
     throw Error("the saved world is damaged or cut short: its checksum is wrong");
   }
   const Json json =

@@ -96,7 +96,9 @@ ScriptState Scripts::run(ScriptData& script) {
   const std::size_t properties = engine_.scene.symbols.properties().size();
   detached.properties.resize(properties);
   for (PropertyId id = 0; id < properties; ++id) detached.properties[id] = read(id);
-  detached.frames = target != 0 ? backend.facts(target).frames : 0;
+  const SpriteFacts facts = target != 0 ? backend.facts(target) : SpriteFacts{};
+  detached.frames = facts.frames;
+  engine_.tables[world_table::clock][clock_field::target_key] = facts.key;
 
   running_ = &script;
   script.error.reset();
@@ -137,21 +139,17 @@ void Scripts::note_fault(const Place& place, const std::string& message) {
   if (running_ != nullptr) running_->error = place.diagnose(message);
 }
 
-void Scripts::notify() {
-  if (scripts_.empty() && just_ended_.empty()) return;
-  // Listeners may start and stop scripts, so what is due is gathered first.
-  std::vector<std::function<void()>> due;
-  std::map<std::uint64_t, Pointer> ended;
-  for (const Pointer& script : just_ended_) ended[script->id] = script;
-  for (const PostOffice::SentEvent& event : engine_.post.events) {
-    const auto& among = ended.contains(event.script) ? ended : scripts_;
-    const auto sender = among.find(event.script);
-    if (sender == among.end()) continue;
-    for (const auto& [name, listener] : sender->second->listeners) {
-      if (name == event.notice.name)
-        due.emplace_back(std::bind_front(listener, engine_.post.to_event(event)));
-    }
+void Scripts::hear(const PostOffice::SentEvent& event) {
+  // One that is not running has just ended, and sends the news of that.
+  const ScriptData& sender = running_ != nullptr ? *running_ : *ended_.back();
+  for (const auto& [name, listener] : sender.listeners) {
+    if (name == event.notice.name) due_.emplace_back(std::bind_front(listener, engine_.post.to_event(event)));
   }
+}
+
+void Scripts::notify() {
+  // Listeners may start and stop scripts, so what is due is gathered first.
+  std::vector<std::function<void()>> due = std::exchange(due_, {});
   for (const Pointer& script : std::exchange(just_ended_, {})) {
     for (const auto& listener : std::exchange(script->end_listeners, {}))
       due.emplace_back(std::bind_front(listener, script->state));
@@ -179,6 +177,7 @@ std::vector<Scripts::Pointer> Scripts::load_module(const std::string& name, std:
 }
 
 std::vector<Scripts::Pointer> Scripts::launch(const Module& module) {
+  check_room(module.launches.size());
   if (std::ranges::count(modules, module.name) == 0) modules.push_back(module.name);
   std::vector<Pointer> started;
   for (const motion::Launch& program : module.launches) {

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "backend.hpp"
+#include "post_office.hpp"
 #include "sparkjit/world.hpp"
 
 namespace sparkjit {
@@ -45,6 +46,8 @@ class Scripts {
   ScriptState run(ScriptData& script);
   /// After a step: tells the host's listeners.
   void notify();
+  /// Keeps an event that a script sent for its listeners, until `notify`.
+  void hear(const PostOffice::SentEvent& event);
 
   std::vector<Pointer> load_module(const std::string& name, std::string_view source);
   std::vector<Pointer> launch(const Module& module);
@@ -65,6 +68,7 @@ class Scripts {
   std::vector<std::string> modules;
 
  private:
+  std::vector<std::function<void()>> due_;
   void run_with_own_parameters(ScriptData& script);
   void stop_module(const std::string& name);
 

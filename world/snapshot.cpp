@@ -10,7 +10,7 @@ namespace {
 using motion::Kind;
 
 constexpr std::string_view format_name = "sparkjit-program";
-constexpr int format_version = 1;
+constexpr int snapshot_version = 1;
 
 /// The count of waits, then a letter for each binding that outlives a run.
 std::string shape_of(const motion::Code* code) {
@@ -118,7 +118,7 @@ Json snapshot_of(const ScriptData& script, const SceneData& scene) {
         binding_to_json(slot.kind, state[code.flag_words() + slot.kept], scene.symbols);
   }
   return {{"format", format_name},
-          {"version", format_version},
+          {"version", snapshot_version},
           {"name", script.name},
           {"target", scene.symbols.spelling(script.target)},
           {"program", describe_program(script.detached.program, scene)},
@@ -136,9 +136,9 @@ Scripts::Pointer read_snapshot(const Json& snapshot, Engine& engine, bool is_own
   return reading("the snapshot", [&] {
     if (!snapshot.is_object() || snapshot.value("format", "") != format_name)
       throw Error("this is not a snapshot of a program");
-    if (snapshot.at("version") != format_version) {
+    if (snapshot.at("version") != snapshot_version) {
       throw Error(fmt::format("this snapshot has version {}, and this sparkjit reads version {}",
-                              print_json(snapshot.at("version")), format_version));
+                              print_json(snapshot.at("version")), snapshot_version));
     }
     Symbols& symbols = engine.scene.symbols;
     auto script = std::make_shared<ScriptData>(ScriptData{

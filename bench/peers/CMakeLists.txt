@@ -23,6 +23,9 @@ function(add_ispc_kernels library narrow wide)
   target_compile_definitions(${library} PRIVATE SPARKJIT_ISPC_COMMAND="${words}")
 endfunction()
 
+# Each peer is compiled as its author would.
+set(CMAKE_UNITY_BUILD OFF)
+
 # The flags are for compiling only: linking with -ffast-math would flush the whole process's denormals.
 function(add_peers isa)
   set(library sparkjit_peers_${isa})

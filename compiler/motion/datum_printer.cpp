@@ -8,8 +8,6 @@
 namespace sparkjit::motion {
 namespace {
 
-using Kind = Datum::Kind;
-
 std::string json_string(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -27,12 +25,12 @@ std::string joined(Forms items, std::string_view separator, auto print) {
 
 std::string json_of(const Datum& datum) {
   switch (datum.kind) {
-    case Kind::list: return "[" + joined(datum.items, ",", json_of) + "]";
-    case Kind::symbol:
+    case Datum::Kind::list: return "[" + joined(datum.items, ",", json_of) + "]";
+    case Datum::Kind::symbol:
       return datum.word == "true" || datum.word == "false" ? datum.word : json_string(datum.text);
-    case Kind::string: return fmt::format(R"({{"s":{}}})", json_string(datum.text));
-    case Kind::number: return number_text(datum.number);
-    case Kind::object: break;
+    case Datum::Kind::string: return fmt::format(R"({{"s":{}}})", json_string(datum.text));
+    case Datum::Kind::number: return number_text(datum.number);
+    case Datum::Kind::object: break;
   }
   std::string text = "{";
   for (std::size_t n = 0; n < datum.items.size(); ++n) {
@@ -40,7 +38,7 @@ std::string json_of(const Datum& datum) {
     text.append(n == 0       ? ""
                 : n % 2 == 0 ? ","
                              : ":")
-        .append(item.kind == Kind::string ? json_string(item.text) : json_of(item));
+        .append(item.kind == Datum::Kind::string ? json_string(item.text) : json_of(item));
   }
   return text + "}";
 }
@@ -49,10 +47,10 @@ std::string json_of(const Datum& datum) {
 
 std::string to_text(const Datum& datum) {
   switch (datum.kind) {
-    case Kind::list:
+    case Datum::Kind::list:
       return "(" + joined(datum.items, " ", [](const Datum& item) { return to_text(item); }) + ")";
-    case Kind::symbol: return datum.text;
-    case Kind::string: return json_string(datum.text);
+    case Datum::Kind::symbol: return datum.text;
+    case Datum::Kind::string: return json_string(datum.text);
     default: return json_of(datum);
   }
 }

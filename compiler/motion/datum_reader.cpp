@@ -15,7 +15,6 @@
 namespace sparkjit::motion {
 namespace {
 
-using Kind = Datum::Kind;
 using Json = nlohmann::json;
 
 constexpr std::string_view blanks = " \t\r\n\f\v";
@@ -70,14 +69,14 @@ class Reader {
   bool number_float(double value, const std::string& /*text*/) { return add(number(value, json_token())); }
   bool key(std::string& text) { return string(text); }
   bool binary(Json::binary_t& /*bytes*/) { return false; }
-  bool start_array(std::size_t /*size*/) { return open(Kind::list, json_token()); }
-  bool start_object(std::size_t /*size*/) { return open(Kind::object, json_token()); }
+  bool start_array(std::size_t /*size*/) { return open(Datum::Kind::list, json_token()); }
+  bool start_object(std::size_t /*size*/) { return open(Datum::Kind::object, json_token()); }
   bool end_object() { return end_array(); }
 
   bool string(std::string& text) {
     const std::size_t offset = json_token();
-    if (open_.back().kind == Kind::object || text_[json_start_] == '"') {
-      return add({.kind = Kind::string, .text = text, .place = place(offset)});
+    if (open_.back().kind == Datum::Kind::object || text_[json_start_] == '"') {
+      return add({.kind = Datum::Kind::string, .text = text, .place = place(offset)});
     }
     if (text.empty() || text.find_first_of(delimiters) != std::string::npos) {
       throw Fault{offset, quote(text) + R"( cannot be a symbol; a string is written {"s": "text"})"};
@@ -112,7 +111,7 @@ class Reader {
     if (first == '{' || first == '"') return read_json(false);
     ++at_;
     if (first == '(') {
-      open(Kind::list, start);
+      open(Datum::Kind::list, start);
     } else if (first == ')') {
       if (open_.size() == 1) throw Fault{start, "this ')' closes nothing"};
       close();
@@ -144,8 +143,10 @@ class Reader {
     const std::size_t sign = token[0] == '+' || token[0] == '-' ? 1 : 0;
     const std::string_view digits = token.substr(sign + (token.substr(sign).starts_with('.') ? 1 : 0));
     if (digits.empty() || digits[0] < '0' || digits[0] > '9') {
-      return {
-          .kind = Kind::symbol, .text = std::string(token), .word = fold_case(token), .place = place(offset)};
+      return {.kind = Datum::Kind::symbol,
+              .text = std::string(token),
+              .word = fold_case(token),
+              .place = place(offset)};
     }
     double value = DBL_MAX;
     const char* const end = std::from_chars(token.data() + (token[0] == '+' ? 1 : 0), token.end(), value).ptr;
@@ -159,10 +160,10 @@ class Reader {
   Datum number(double value, std::size_t offset) const {
     const auto rounded = static_cast<float>(value);
     if (std::isinf(rounded)) throw Fault{offset, "this number does not fit a 32-bit float"};
-    return {.kind = Kind::number, .number = flush_denormal(rounded), .place = place(offset)};
+    return {.kind = Datum::Kind::number, .number = flush_denormal(rounded), .place = place(offset)};
   }
 
-  bool open(Kind kind, std::size_t offset) {
+  bool open(Datum::Kind kind, std::size_t offset) {
     if (open_.size() > limits::nesting) {
       throw Fault{offset, fmt::format("this form is past the nesting limit of {}", limits::nesting)};
     }
@@ -174,9 +175,9 @@ class Reader {
     Datum closed = std::move(open_.back());
     open_.pop_back();
     const std::vector<Datum>& items = closed.items;
-    if (closed.kind == Kind::object && items.size() == 2 && items[0].text == "s" &&
-        items[1].kind == Kind::string) {
-      return add({.kind = Kind::string, .text = items[1].text, .place = closed.place});
+    if (closed.kind == Datum::Kind::object && items.size() == 2 && items[0].text == "s" &&
+        items[1].kind == Datum::Kind::string) {
+      return add({.kind = Datum::Kind::string, .text = items[1].text, .place = closed.place});
     }
     return add(std::move(closed));
   }

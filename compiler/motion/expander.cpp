@@ -160,6 +160,7 @@ Term Expander::expand_word(const Datum& form, const Datum& head, Forms arguments
   if (built_in == nullptr) {
     if (find_property(head))
       return fault(&head, quote(head.text) + " is a property: write it without brackets, or use set!");
+    if (is_reported(&head)) return fault(&head, {});
     return fault(&head, "unknown word " + quote(head.text) + suggestion(head.text, known_words(scope)));
   }
   if (arguments.size() < built_in->least || arguments.size() > built_in->most) {
@@ -402,9 +403,12 @@ std::vector<std::string_view> Expander::known_variables() const {
   return known;
 }
 
+const Place& Expander::place_to_blame(const Datum* where) const {
+  return (where == nullptr || is_in_prelude(*where) ? context.form : where)->place;
+}
+
 Term Expander::fault(const Datum* where, std::string message) {
-  if (where == nullptr || is_in_prelude(*where)) where = context.form;
-  diagnostics_.add(where->place, std::move(message));
+  diagnostics_.add(place_to_blame(where), std::move(message));
   return Term::unknown();
 }
 

@@ -60,6 +60,8 @@ struct Context {
   Apart* apart = nullptr;
 };
 
+inline constexpr std::string_view in_host_function = "in a function for the host";
+
 /// Checks forms and spells them as nodes. This is its core: names, calls, types and errors. Each family
 /// of built-in words is in a file of its own.
 class Expander {
@@ -179,6 +181,9 @@ class Expander {
   Context context;
 
  private:
+  const Place& place_to_blame(const Datum* where) const;
+  /// A form may be expanded very often, and finding a suggestion for it is slow.
+  bool is_reported(const Datum* where) const { return diagnostics_.has(place_to_blame(where)); }
   Term expand_datum(const Datum& datum, const Scope& scope);
   Term expand_symbol(const Datum& symbol, const Scope& scope);
   Term expand_call(const Datum& form, const Scope& scope);

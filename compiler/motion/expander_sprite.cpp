@@ -18,8 +18,11 @@ std::optional<PropertyId> Expander::find_property(const Datum& symbol) {
 }
 
 Term Expander::read_property(PropertyId id) {
-  if (id == property::tick)
-    return Term::of(tree.to_number(request_.role == Role::level_wide ? run_count() : start_of_run(id)));
+  if (id == property::tick) {
+    // A copy, since the number may be kept over a wait, and go back to the integer that it came from.
+    return Term::of(
+        tree.to_number(tree.read(request_.role == Role::level_wide ? run_count() : start_of_run(id))));
+  }
   if (context.apart != nullptr && context.apart->properties.contains(id))
     return Term::of(context.apart->properties[id]);
   const PropertyType type = symbols().properties()[id].type;

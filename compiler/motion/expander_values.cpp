@@ -44,7 +44,8 @@ Type common_type(Type a, Type b) {
 Term Expander::mismatch(const Term& term, std::string_view wanted) {
   if (term.type == Type::unknown) return term;
   const Datum* const origin = term.origin;
-  if (term.type != Type::name || origin == nullptr || !origin->is_symbol() || term.parts[0].is_slot) {
+  if (term.type != Type::name || origin == nullptr || !origin->is_symbol() || term.parts[0].is_slot ||
+      is_reported(origin)) {
     return fault(origin, fmt::format("expected {}, but this is {}", wanted, describe(term.type)));
   }
   std::vector<std::string_view> known = known_variables();

@@ -145,7 +145,7 @@ Term expand_switch(const Use& use) {
   });
 }
 
-Term expand_command(const Use& use) {
+Term expand_throttle(const Use& use) {
   Expander& expander = use.expander;
   const Operand throttle =
       expander.call_prelude("clamp", {use[1], Term::of(number(-1)), Term::of(number(1))}).parts[0];
@@ -214,9 +214,9 @@ Term expand_known_zone(const Use& use) {
   return refuse(expander, given, is_medium ? "the medium of a zone" : "a zone", known);
 }
 
-constexpr std::array forms{
+constexpr std::array body_words{
     BuiltIn{"%known-zone", 2, 2, expand_known_zone},
-    BuiltIn{"command", 2, 2, expand_command},
+    BuiltIn{"command", 2, 2, expand_throttle},
     BuiltIn{"actuator-on", 1, 1, expand_switch<true>},
     BuiltIn{"actuator-off", 1, 1, expand_switch<false>},
     BuiltIn{"fire", 1, 1, expand_fire},
@@ -253,6 +253,6 @@ void push_with_actuators(Expander& expander) {
   }
 }
 
-std::span<const BuiltIn> body_forms() { return forms; }
+std::span<const BuiltIn> body_forms() { return body_words; }
 
 }  // namespace sparkjit::motion

@@ -157,7 +157,7 @@ Term compare_parameter(Expander& expander, const Term& parameter, const Datum* o
   return Term::of(expander.tree.compute(index % 2 == 0 ? Op::less_equal : Op::less, Kind::flag, sides));
 }
 
-constexpr std::array forms{
+constexpr std::array event_words{
     BuiltIn{"wait-event", 1, 2, expand_wait_event},
     BuiltIn{"on", 1, many, expand_lone_handler},
     BuiltIn{"event", 0, 0,
@@ -239,6 +239,6 @@ Term expand_object(Expander& expander, const Datum& object, const Scope& scope) 
   return Term::of(expander.tree.compute(Op::less_equal, Kind::flag, {wanted, context.state_time()}));
 }
 
-std::span<const BuiltIn> event_forms() { return forms; }
+std::span<const BuiltIn> event_forms() { return event_words; }
 
 }  // namespace sparkjit::motion

@@ -136,7 +136,7 @@ Term top_level_only(const Use& use) {
   return use.expander.fault(use.expander.word() + " belongs at the top level of its source");
 }
 
-constexpr std::array forms{
+constexpr std::array flow_words{
     BuiltIn{"seq", 0, many, [](const Use& use) { return use.body_from(0); }},
     BuiltIn{"if", 2, 3, expand_if},
     BuiltIn{"when", 1, many, expand_when<true>},
@@ -190,6 +190,6 @@ void loop(Expander& expander, const TreeBuilder::Emitter& body, const TreeBuilde
   tree.emit(std::move(node));
 }
 
-std::span<const BuiltIn> flow_forms() { return forms; }
+std::span<const BuiltIn> flow_forms() { return flow_words; }
 
 }  // namespace sparkjit::motion

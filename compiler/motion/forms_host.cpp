@@ -93,7 +93,7 @@ class HostCall {
       if (parameter.fallback == nullptr) kinds.insert(kinds.end(), any_kinds.begin(), any_kinds.end());
     }
     auto [index, captures] =
-        expander_.make_routine("in a function for the host", kinds, [&](std::span<const Operand> inputs) {
+        expander_.make_routine(in_host_function, kinds, [&](std::span<const Operand> inputs) {
           std::vector<Term> arguments;
           for (auto part = inputs.begin(); part != inputs.end(); part += any_part::count)
             arguments.push_back({Type::any, {part, part + any_part::count}});

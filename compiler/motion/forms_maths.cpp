@@ -140,11 +140,14 @@ Term expand_dot(const Use& use) {
 
 Term expand_list(const Use& use) {
   Term list{Type::list};
-  for (std::size_t n = 0; n < use.arguments.size(); ++n) list.items.push_back(use[n]);
+  for (std::size_t n = 0; n < use.arguments.size(); ++n) {
+    if (list.items.emplace_back(use[n]).type == Type::list)
+      return use.expander.fault(&use.arguments[n], "a list cannot hold another list");
+  }
   return list;
 }
 
-constexpr std::array forms{
+constexpr std::array maths_words{
     BuiltIn{"+", 1, many, expand_arithmetic<Op::add>},
     BuiltIn{"-", 1, many, expand_arithmetic<Op::subtract>},
     BuiltIn{"*", 1, many, expand_arithmetic<Op::multiply>},
@@ -180,6 +183,6 @@ constexpr std::array forms{
 
 }  // namespace
 
-std::span<const BuiltIn> maths_forms() { return forms; }
+std::span<const BuiltIn> maths_forms() { return maths_words; }
 
 }  // namespace sparkjit::motion

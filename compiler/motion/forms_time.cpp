@@ -232,7 +232,7 @@ Term expand_states(const Use& use) {
   return {};
 }
 
-constexpr std::array forms{
+constexpr std::array time_words{
     BuiltIn{"wait", 1, 1, expand_for},
     BuiltIn{"for", 1, many, expand_for},
     BuiltIn{"wait-until", 1, 1, expand_wait_until},
@@ -278,6 +278,6 @@ void hold(Expander& expander, const TreeBuilder::Emitter& body) {
   expander.tree.sustain(true, [&] { return clock.tick(); }, always, body);
 }
 
-std::span<const BuiltIn> time_forms() { return forms; }
+std::span<const BuiltIn> time_forms() { return time_words; }
 
 }  // namespace sparkjit::motion

@@ -18,6 +18,24 @@ Operand list_at(const Use& use, const Datum& datum, bool may_be_map = false) {
   return expander.as_operand(name(id));
 }
 
+/// A function that the host applies has no world to look at, so its caller looks for it.
+Term look_at_other(const Use& use, Op op, Kind kind, Operand sprite, PropertyId id = 0) {
+  Operand seen;
+  const auto look = [&] {
+    seen = use.tree.compute(op, kind, {as_sprite(use.expander, sprite, use.arguments.data())}, id);
+  };
+  const Context::Apart* const apart = use.expander.context.apart;
+  if (apart == nullptr || apart->where != in_host_function) {
+    look();
+  } else if (!sprite.is_slot || sprite.value < apart->first_slot) {
+    use.tree.emit_into(*apart->reads, look);
+  } else {
+    return use.expander.fault(use.arguments.data(),
+                              "a function for the host cannot choose which sprite to look at");
+  }
+  return Term::of(seen);
+}
+
 Term expand_of(const Use& use) {
   Expander& expander = use.expander;
   const Operand sprite = use.name_at(0);
@@ -28,8 +46,7 @@ Term expand_of(const Use& use) {
                                        suggestion(symbol.text, expander.symbols().property_names()));
   if (is_self(expander, sprite)) return expander.read_property(*id);
   const bool is_name = expander.symbols().properties()[*id].type == PropertyType::name;
-  return Term::of(use.tree.compute(Op::seen, is_name ? Kind::name : Kind::number,
-                                   {as_sprite(expander, sprite, use.arguments.data())}, *id));
+  return look_at_other(use, Op::seen, is_name ? Kind::name : Kind::number, sprite, *id);
 }
 
 Term expand_count(const Use& use) {
@@ -157,10 +174,13 @@ Term expand_touching(const Use& use) {
   const Operand dt = number(static_cast<float>(1 / expander.catalog.rate));
   const std::array start{expander.start_of_run(property::xpos), expander.start_of_run(property::ypos)};
   const std::array move{tree.multiply(read(property::xvel), dt), tree.multiply(read(property::yvel), dt)};
+  const Operand key = expander.request().role == Role::targeted
+                          ? tree.lookup(world_table::clock, integer(clock_field::target_key), Kind::integer)
+                          : tree.compute(Op::key, Kind::integer, {});
   const std::vector<Operand> answers =
       expander.call({Channel::collision},
-                    {target, tree.compute(Op::key, Kind::integer, {}), tree.add(start[0], read(box)),
-                     tree.add(start[1], read(box + 1)), move[0], move[1], read(box + 2), read(box + 3)},
+                    {target, key, tree.add(start[0], read(box)), tree.add(start[1], read(box + 1)), move[0],
+                     move[1], read(box + 2), read(box + 3)},
                     std::array{Kind::flag, Kind::number, Kind::number, Kind::number});
   tree.when(answers[collision_answer::hit], [&] {
     for (std::size_t axis = 0; axis < 2; ++axis) {
@@ -266,7 +286,7 @@ Term expand_field(const Use& use) {
                                   word == "name" || word == "medium" ? Kind::name : Kind::number));
 }
 
-constexpr std::array forms{
+constexpr std::array world_words{
     BuiltIn{"spawn", 1, many,
             [](const Use& use) {
               Spawn(use).expand();
@@ -278,8 +298,7 @@ constexpr std::array forms{
             [](const Use& use) {
               const Operand sprite = use.name_at(0);
               if (is_self(use.expander, sprite)) return Term::of(flag(true));
-              return Term::of(use.tree.compute(Op::alive, Kind::flag,
-                                               {as_sprite(use.expander, sprite, use.arguments.data())}));
+              return look_at_other(use, Op::alive, Kind::flag, sprite);
             }},
     BuiltIn{"count", 1, 1, expand_count},
     BuiltIn{"touching", 1, 1, expand_touching},
@@ -334,6 +353,6 @@ void for_each_row(Expander& expander, std::uint32_t table, const std::function<v
   tree.each(tree.subtract(rows, unrolled), [&](Operand index) { expand_row(tree.add(index, unrolled)); });
 }
 
-std::span<const BuiltIn> world_forms() { return forms; }
+std::span<const BuiltIn> world_forms() { return world_words; }
 
 }  // namespace sparkjit::motion

@@ -7,11 +7,10 @@
 namespace sparkjit::motion {
 namespace {
 
-using ir::Type;
 using ir::Value;
 
-Type type_of(Kind kind) {
-  return kind == Kind::number ? Type::real : kind == Kind::flag ? Type::mask : Type::integer;
+ir::Type ir_type(Kind kind) {
+  return kind == Kind::number ? ir::Type::real : kind == Kind::flag ? ir::Type::mask : ir::Type::integer;
 }
 
 Value from_word(Value word, Kind kind) {
@@ -23,7 +22,7 @@ Value from_word(Value word, Kind kind) {
 SpriteValues::SpriteValues(const Symbols& symbols, Numbers numbers) : properties(symbols.properties()) {
   for (PropertyId id = 0; id < properties.size(); ++id) {
     variables.add(
-        builder.load(column::of(id), properties[id].is_float(numbers) ? Type::real : Type::integer));
+        builder.load(column::of(id), properties[id].is_float(numbers) ? ir::Type::real : ir::Type::integer));
   }
 }
 
@@ -58,7 +57,7 @@ ir::Variables::Id SlotValues::variable_of(SlotId id) const {
 
 Value SlotValues::read(const Operand& operand) {
   if (!operand.is_slot)
-    return builder_.emit({.op = ir::Op::constant, .type = type_of(operand.kind), .index = operand.value});
+    return builder_.emit({.op = ir::Op::constant, .type = ir_type(operand.kind), .index = operand.value});
   if (const auto known = constants_.find(operand.value); known != constants_.end()) return known->second;
   const Value value = variables_[variable_of(operand.value)];
   return is_kept(operand.value) ? from_word(value, operand.kind) : value;
@@ -123,7 +122,7 @@ Value SlotValues::compute(const Node& node, Value round) {
     case Op::divide: return a / b;
     case Op::less: return a < b;
     case Op::less_equal: return a <= b;
-    case Op::equal: return a.type() == Type::mask ? !(a ^ b) : a == b;
+    case Op::equal: return a.type() == ir::Type::mask ? !(a ^ b) : a == b;
     case Op::both: return a & b;
     case Op::either: return a | b;
     case Op::opposite: return !a;
@@ -148,7 +147,7 @@ Value SlotValues::read_world(const Node& node, Value round) {
   if (node.op == Op::operand) return builder_.operand(table::operand_names, sprite_.program, node.index);
   const Value operand = read(node.operands[0]);
   if (node.op == Op::lookup)
-    return builder_.lookup(table::first_of_world + node.index, operand, type_of(code_.slots[node.slot].kind));
+    return builder_.lookup(table::first_of_world + node.index, operand, ir_type(code_.slots[node.slot].kind));
   if (node.op == Op::random)
     return random::unit(random::word(sprite_.key, draw_salt(operand, round), node.index));
   if (node.op == Op::seed) return random::child_key(sprite_.key, draw_salt(operand, round), node.index);

@@ -29,7 +29,8 @@ enum : std::uint32_t {
 }  // namespace world_table
 
 namespace clock_field {
-enum : std::uint32_t { time, step, flows, zones, count };  // `step` counts from 1.
+// `step` counts from 1. `target_key` is that of the running script's target.
+enum : std::uint32_t { time, step, flows, zones, target_key, count };
 }  // namespace clock_field
 
 namespace name_field {
@@ -43,8 +44,6 @@ enum : std::uint32_t {
   count = 16,
 };
 }  // namespace name_field
-
-enum class FlowKind : Word { uniform, radial, vortex, noise };
 
 /// All but the name are numbers.
 namespace flow_field {

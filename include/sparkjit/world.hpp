@@ -146,7 +146,8 @@ class World {
   void set_parameter(std::string_view name, const Value& value);
   /// Programs get the event in the next step.
   void deliver(std::string_view name, const Value& payload = {});
-  /// What programs emitted in the last step and since.
+  /// What programs emitted in the last step and since. Of passes made between steps, at least the last
+  /// 65,536 events are kept.
   std::vector<Event> events() const;
   /// The same, and forgets them.
   std::vector<Event> take_events();

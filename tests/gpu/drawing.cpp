@@ -3,11 +3,11 @@
 namespace sparkjit::test {
 namespace {
 
-std::optional<Renderer> renderer;
+std::optional<Renderer> the_renderer;
 
 /// Ends the renderer while the validation layer can still fail the run for a leak.
 struct EndRenderer : testing::Environment {
-  void TearDown() override { renderer.reset(); }
+  void TearDown() override { the_renderer.reset(); }
 };
 const testing::Environment* const end_renderer = testing::AddGlobalTestEnvironment(new EndRenderer);
 
@@ -25,9 +25,9 @@ DeviceOptions validated() {
 }
 
 Renderer& shared_renderer(const Stage& stage) {
-  if (!renderer) return renderer.emplace(stage, validated());
-  renderer->set_stage(stage);
-  return *renderer;
+  if (!the_renderer) return the_renderer.emplace(stage, validated());
+  the_renderer->set_stage(stage);
+  return *the_renderer;
 }
 
 World world_after(const std::string& scene, int steps, const WorldOptions& options) {
@@ -38,7 +38,7 @@ World world_after(const std::string& scene, int steps, const WorldOptions& optio
 
 Image draw(const World& world, const View& view) {
   shared_renderer(world.scene().stage()).draw(world, view);
-  return renderer->picture();
+  return the_renderer->picture();
 }
 
 Image draw(const std::string& scene, int steps) {
