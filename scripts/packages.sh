@@ -2,8 +2,8 @@
 # Installs the Debian packages that are missing.
 #   packages.sh         what builds and runs the command
 #   packages.sh test    that, and what builds and runs the tests and benchmarks
-#   packages.sh lint    all of that, and the linters
 #   packages.sh ship    what the tests need, and what check-packages.sh does
+#   packages.sh ci      all of that, and what lint.sh needs
 set -euo pipefail
 
 command_packages=(
@@ -26,10 +26,10 @@ lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 case "${1:-command}" in
   command) wanted=("${command_packages[@]}") ;;
   test) wanted=("${command_packages[@]}" "${test_packages[@]}") ;;
-  lint) wanted=("${command_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}") ;;
   ship) wanted=("${command_packages[@]}" "${test_packages[@]}" "${ship_packages[@]}") ;;
+  ci) wanted=("${command_packages[@]}" "${test_packages[@]}" "${ship_packages[@]}" "${lint_packages[@]}") ;;
   *)
-    echo "usage: $0 [command|test|lint|ship]" >&2
+    echo "usage: $0 [command|test|ship|ci]" >&2
     exit 2
     ;;
 esac
