@@ -54,7 +54,7 @@ sj_status sj_world_evaluate(sj_world* world, const char* source, const sj_script
   return on_world(world, [&](World& w) {
     sj_value& shown = required(value, "value");
     const std::optional<Value> result = w.evaluate(text_of(source, "source"), to_script_options(options));
-    shown = to_c(result.value_or(Value()), *world);
+    shown = result ? to_c(*result, *world) : sj_value{};
     if (waited != nullptr) *waited = !result;
   });
 }
