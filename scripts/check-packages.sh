@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # Uses sparkjit as a game would, outside the checkout. It needs the release build and `packages.sh ship`.
 #   check-packages.sh [deb] [fetch] [aarch64]    by default, all three
-# `fetch` builds everything again. That is quick if the release build went through ccache, with
-# CCACHE_BASEDIR set to the checkout.
+# The last two build with no optimisation, which is quicker and must give the same bits.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 release=$root/build/release
@@ -66,13 +65,8 @@ check_fetch() {
   git -C upstream add .
   git -C upstream -c user.name=check -c user.email= commit -qm "The working tree"
 
-  local options=(-S game -DSPARKJIT_URL="file://$scratch/upstream" -DFETCHCONTENT_BASE_DIR="$scratch/fetched"
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
-  quietly cmake "${options[@]}" -B first-configure
-  # From here the fetched sources have the relative paths that they have in the release build, so ccache knows them.
-  local build=fetched/sparkjit-src/build/release command=fetched/sparkjit-build/bin/sparkjit
-  export CCACHE_BASEDIR=$scratch/fetched/sparkjit-src
-  quietly cmake "${options[@]}" -B $build
+  local build=from-git command=from-git/_deps/sparkjit-build/bin/sparkjit
+  quietly cmake -S game -B $build -DSPARKJIT_URL="file://$scratch/upstream"
   quietly cmake --build $build
   check_command $command game/examples/fountain.toml
   check_minimal $build/minimal
@@ -88,9 +82,7 @@ check_fetch() {
 
 check_aarch64() {
   local toolchain=$root/cmake/aarch64-linux-gnu.cmake
-  # With no build type nothing is optimised, which builds faster and must give the same bits.
   quietly cmake -S "$root" -B arm --toolchain "$toolchain" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
-    -DCMAKE_PROJECT_INCLUDE="$root/tests/packages/precompile.cmake" \
     -DSPARKJIT_JIT=OFF -DSPARKJIT_RENDERER=OFF -DSPARKJIT_CLI=OFF
   quietly cmake --build arm
   quietly cmake --install arm --prefix arm-installed
