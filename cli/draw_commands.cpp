@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "interrupt.hpp"
 #include "progress_bar.hpp"
 #include "sparkjit/viewer.hpp"
 #include "video.hpp"
@@ -43,7 +44,9 @@ void draw_steps(World& world, const RenderArguments& arguments, std::uint64_t fi
                 const std::function<void(const Image&, std::uint64_t step)>& keep) {
   Renderer renderer(world.scene().stage(), arguments.device);
   ProgressBar progress(std::max<std::uint64_t>(arguments.steps, 1));
+  const InterruptGuard guard;
   for (std::uint64_t step = 0;; ++step) {
+    guard.throw_if_interrupted();
     progress.show(step);
     if (step >= first) {
       View view = View::of(world, arguments.size);

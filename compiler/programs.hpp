@@ -44,10 +44,9 @@ class Programs {
   /// 0 if there is none.
   ProgramId find(const ProgramSource& source) const;
   /// Places point into snippets, so those last as long as the programs do.
-  const Snippet& keep(std::shared_ptr<const Snippet> snippet) {
-    return *snippets_.emplace_back(std::move(snippet));
+  const Snippet& keep(Snippet snippet) {
+    return *snippets_.emplace_back(std::make_shared<Snippet>(std::move(snippet)));
   }
-  const Snippet& keep(Snippet snippet) { return keep(std::make_shared<Snippet>(std::move(snippet))); }
   /// Undoes the additions of a source that was refused.
   void forget_from(ProgramId first_program, CodeId first_code);
 

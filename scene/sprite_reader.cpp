@@ -29,8 +29,9 @@ std::optional<ListId> read_list(const Field& field, Symbols& symbols) {
 }
 
 void add_entry(SceneData& scene, SpriteEntry entry, const Field& blame) {
-  if (scene.sprite_count <= scene.max_sprites && (scene.sprite_count += entry.count) > scene.max_sprites &&
-      blame) {
+  const bool had_room = scene.sprite_count <= scene.max_sprites;
+  if (had_room) scene.sprite_count += entry.count;
+  if (had_room && scene.sprite_count > scene.max_sprites && blame) {
     blame.fault(fmt::format("this scene starts with more than max_sprites, which is {}", scene.max_sprites));
   }
   scene.sprites.push_back(std::move(entry));

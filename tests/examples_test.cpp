@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "support.hpp"
@@ -31,6 +32,23 @@ std::vector<SpriteState> members(const World& world, const std::string& list) {
 /// Notes a value whenever it differs from the one before.
 void note(std::vector<double>& history, double value) {
   if (history.empty() || history.back() != value) history.push_back(value);
+}
+
+// The hashes are the interpreter's. A change to one changes what users see.
+TEST_P(Examples, KeepTheirHashes) {
+  const std::map<std::string, std::uint64_t> hashes{
+      {"blur-comparison", 0x58372321f88eedd6}, {"boat", 0x5df10ca01a9f4972},
+      {"campfire", 0x7452e6e0bc1fee46},        {"comets", 0xb22e4a285e12e75e},
+      {"firework", 0xdc174a7102e4c2bc},        {"fountain", 0xced9f377257b94ba},
+      {"guardians", 0x9652d4b13706bbb9},       {"homing", 0xa2befa9c4388ec0b},
+      {"leaves", 0x5c4d0c3d9b978a72},          {"rain", 0x30607c71b4252647},
+      {"shoal", 0x0a73be6bf1d87ce5},           {"spark-demo", 0xb111fb19cade2cf7},
+  };
+  for (const auto& entry : std::filesystem::directory_iterator(SPARKJIT_SOURCE_DIR "/examples")) {
+    if (entry.path().extension() != ".toml") continue;
+    const std::string name = entry.path().stem();
+    EXPECT_EQ(play(name, 40, [](World&, int) {}).hash(), hashes.at(name)) << name;
+  }
 }
 
 TEST_P(Examples, GuardiansPatrolOnStepsZeroAndFiveAndTurnAtTheirExtents) {

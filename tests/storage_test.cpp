@@ -130,6 +130,20 @@ TEST(Storage, ABallisticSpriteTakesAtMost24Bytes) {
   step(world, 2);
   EXPECT_LT((resident_bytes() - before) / count, 24);
 }
+
+TEST(Storage, ReloadingAModuleKeepsNoMore) {
+  World world(Scene::parse(""));
+  const std::string source = ";" + std::string(30'000, '.') + "\n(defn one () 1) (loop (wait (one)))";
+  const auto reload = [&](int times) {
+    for (int n = 0; n < times; ++n) {
+      world.load_module("level", source);
+      world.step();
+    }
+    return resident_bytes();
+  };
+  const double before = reload(100);
+  EXPECT_LT(reload(1000) - before, 4e6);
+}
 #endif
 
 }  // namespace

@@ -120,6 +120,8 @@ class Engine final : public Outside {
   bool is_busy_ = false, is_broken_ = false;
   int readers_ = 0, open_changes_ = 0;
   std::map<std::tuple<Language, std::uint32_t, std::string>, ProgramId, std::less<>> programs_by_text_;
+  /// By name and text, so that giving one again costs nothing. Programs and definitions point into them.
+  std::map<std::tuple<std::string, std::string>, std::shared_ptr<const Snippet>, std::less<>> kept_sources_;
 
   // What the back end knows of so far.
   std::size_t known_properties_ = 0, known_programs_ = 0, known_sprite_names_ = 0;

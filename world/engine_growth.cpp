@@ -7,8 +7,11 @@ namespace sparkjit {
 void Engine::check(std::string_view text, const std::string& name,
                    const std::function<void(const Snippet&, Diagnostics&)>& check_snippet) {
   const FloatMode mode;
-  const auto snippet =
-      std::make_shared<const Snippet>(Snippet::whole(SourceFile::from_text(std::string(text), name)));
+  const auto kept = kept_sources_.find(std::tuple(name, text));
+  const std::shared_ptr<const Snippet> snippet =
+      kept != kept_sources_.end()
+          ? kept->second
+          : std::make_shared<const Snippet>(Snippet::whole(SourceFile::from_text(std::string(text), name)));
   atomically([&] {
     const std::size_t programs_before = scene.programs.size();
     Diagnostics diagnostics;
@@ -18,7 +21,7 @@ void Engine::check(std::string_view text, const std::string& name,
       return entry.second->form.place.snippet == snippet.get();
     };
     if (scene.programs.size() > programs_before || std::ranges::any_of(scene.shared, is_from_here))
-      scene.programs.keep(snippet);
+      kept_sources_.try_emplace({name, std::string(text)}, snippet);
   });
 }
 
