@@ -15,7 +15,7 @@ Json argument_form(const Value& value, Values& parameters) {
   if (std::holds_alternative<std::string>(value)) return {{"s", value.name()}};
   const std::string name = fmt::format("argument {}", parameters.size());
   parameters[name] = value;
-  const Json read = Json::array({"param", {{"s", name}}});
+  Json read = Json::array({"param", {{"s", name}}});
   if (std::holds_alternative<std::monostate>(value)) return read;
   return Json::array({std::holds_alternative<float>(value)  ? "+"
                       : std::holds_alternative<bool>(value) ? "and"

@@ -54,7 +54,7 @@ enum class Type : std::uint8_t { none, integer, real, mask };
   X(store_array, 1, true, 1)                                                                           \
   X(mark, 1, true, 2)     /* tells the runtime which lanes are in the mask */                          \
   X(argument, 1, true, 1) /* row `slot` of the next call */                                            \
-  X(call, 1, true, 40)    /* asks site `index` about the live lanes in the mask; it has `slot` rows */ \
+  X(call, 1, true, 200)   /* asks site `index` about the live lanes in the mask; it has `slot` rows */ \
   X(answer, 1, false, 1)  /* row `slot` of the call just made */                                       \
   X(field, 2, true, 4)    /* a value and a mask: field `slot` of the next push to queue `index` */     \
   X(push, 1, true, 3)     /* adds a row for each live lane in the mask */

@@ -400,6 +400,8 @@ void emit_kernel(llvm::Module& module, const std::string& name, const ir::Varian
   llvm::Function* const function =
       llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
   function->addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
+  // Otherwise a vector that is spilled may lie across two cache lines.
+  function->addFnAttr(llvm::Attribute::getWithStackAlignment(module.getContext(), llvm::Align(64)));
   // What it calls may run out of memory and throw, and only then does it need an unwind table.
   if (std::ranges::none_of(variant.function.queues, &ir::Queue::in_loop) &&
       std::ranges::count(variant.function.code, Op::call, &Instruction::op) == 0) {

@@ -18,7 +18,7 @@ test_packages=(
   libsdl2-dev python3
 )
 ship_packages=(
-  git ccache file dpkg-dev qemu-user g++-aarch64-linux-gnu
+  git file dpkg-dev qemu-user g++-aarch64-linux-gnu
   libtbb-dev:arm64 libhwy-dev:arm64 libtomlplusplus-dev:arm64 libfmt-dev:arm64 libstb-dev:arm64
 )
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)

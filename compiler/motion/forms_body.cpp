@@ -205,7 +205,7 @@ Term expand_known_zone(const Use& use) {
   Expander& expander = use.expander;
   const bool is_medium = use.arguments[1].word == "medium";
   const std::set<NameId>& names = is_medium ? expander.catalog.media : expander.catalog.zone_names;
-  const Term given = Term::of(use.name_at(0));
+  Term given = Term::of(use.name_at(0));
   if (given.parts[0].is_slot || names.contains(given.parts[0].value) || expander.symbols().accepts_any_name())
     return given;
   std::vector<std::string_view> known;
