@@ -21,6 +21,10 @@ void KernelCaller::open_queues(const Kernel& kernel, std::uint32_t lanes) {
   for (std::size_t n = 0; n < kernel.queues.size(); ++n) {
     QueueMemory& memory = memories_[n];
     memory.fields = kernel.queues[n].fields;
+    // Each spawn has a child, so this many already make the wave refuse its births.
+    memory.most_rows = kernel.queues[n].kind == ir::QueueKind::spawn
+                           ? std::uint64_t{storage_.scene.max_sprites} + 1
+                           : UINT64_MAX;
     if (memory.words.size() < memory.fields * capacity)
       memory.words.resize(std::bit_ceil(memory.fields * capacity));
     queues_[n] = {memory.words.data(), 0, capacity, grow, &memory};
@@ -54,6 +58,10 @@ void KernelCaller::ask(const KernelCall* call, std::uint32_t site, std::uint32_t
 void KernelCaller::grow(QueueBuffer* queue) {
   QueueMemory& memory = *static_cast<QueueMemory*>(queue->owner);
   const std::size_t old_capacity = queue->capacity;
+  if (old_capacity / 2 > memory.most_rows && old_capacity >= 4 * widest_round) {
+    queue->count = memory.most_rows;
+    return;
+  }
   queue->capacity *= 2;
   memory.words.resize(std::max(memory.words.size(), 2 * old_capacity * memory.fields));
   queue->data = memory.words.data();

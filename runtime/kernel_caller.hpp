@@ -42,6 +42,7 @@ class KernelCaller {
   struct QueueMemory {
     std::vector<Word> words;
     std::uint32_t fields = 0;
+    std::uint64_t most_rows = 0;  // Beyond these, rows may be dropped.
   };
 
   void open_queues(const Kernel& kernel, std::uint32_t lanes);

@@ -131,6 +131,23 @@ TEST(Storage, ABallisticSpriteTakesAtMost24Bytes) {
   EXPECT_LT((resident_bytes() - before) / count, 24);
 }
 
+TEST(Storage, SpawnsPastTheLimitAreNotKept) {
+  World world(Scene::parse(R"x(max_sprites = 5000
+list = [{ name = "all" }]
+[[sprite]]
+name = "seed"
+[[sprite]]
+count = 4096
+lists = ["all"]
+spread = { xpos = 9 }
+motion = '(repeat 2000 (spawn seed :into all :xpos (+ xpos ypos)))')x"));
+  const double before = resident_bytes();
+  world.step();
+  EXPECT_THAT(run_errors(world), testing::HasSubstr("max_sprites"));
+  EXPECT_EQ(world.count(0), 4096U);
+  EXPECT_LT(resident_bytes() - before, 100e6);
+}
+
 TEST(Storage, ReloadingAModuleKeepsNoMore) {
   World world(Scene::parse(""));
   const std::string source = ";" + std::string(30'000, '.') + "\n(defn one () 1) (loop (wait (one)))";
