@@ -31,7 +31,7 @@ struct Block {
   CodeId code = 0;
   const ListSet* lists = nullptr;
   bool newborn = false;
-  bool alone = false;  // Takes in no other sprite, so that its own can be run in place.
+  bool alone = false;        // Takes in no other sprite, so that its own can be run in place.
   bool has_watched = false;  // May hold a sprite that programs can see.
 
   std::uint32_t history = 0;  // Past positions that are up to date.

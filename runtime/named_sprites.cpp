@@ -6,7 +6,8 @@ NamedSprites::NamedSprites(const Programs& programs, const Layout& layout)
     : programs_(programs),
       end_column_(layout.first_past()),
       row_of_name_(widest_vector),
-      table_(end_column_ * stride()), differences_(end_column_) {}
+      table_(end_column_ * stride()),
+      differences_(end_column_) {}
 
 void NamedSprites::locate(Block& block, std::uint32_t first) {
   if (first == 0) block.named_lanes.clear();

@@ -46,7 +46,8 @@ void Nursery::make_clones(const KernelCaller& caller, const Kernel& kernel, std:
   store.assign(block, runners, caller.field(kernel, queue, clone_field::runner));
 
   Column& rows = block.columns[prototype_row];
-  store.look_up(block, rows, storage_.tables.rows_of_operand(kernel.part->prototype), store.indices(block, origins));
+  store.look_up(block, rows, storage_.tables.rows_of_operand(kernel.part->prototype),
+                store.indices(block, origins));
 
   // A sprite that clones itself copies what this run has made of it.
   if (runners.form != Form::uniform || storage_.named.is_watched(runners.base)) {

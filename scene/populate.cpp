@@ -79,7 +79,8 @@ class Populator {
                   .program = {.base = entry.program},
                   .look = look_.view(),
                   .frames = {.base = static_cast<Word>(look.frames)},
-                  .properties = views_, .runs_singly = singles_.contains(entry.name)});
+                  .properties = views_,
+                  .runs_singly = singles_.contains(entry.name)});
   }
 
   void apply_row(const Row& row, std::uint32_t shared_look, std::uint32_t lane) {

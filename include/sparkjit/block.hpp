@@ -46,7 +46,9 @@ struct BlockView {
   /// Steps from before a sprite's birth hold the place where it was born.
   std::span<const ColumnView> past;
 
-  bool is_live(std::size_t lane) const { return live == nullptr || (live[lane / 64] >> (lane % 64) & 1) != 0; }
+  bool is_live(std::size_t lane) const {
+    return live == nullptr || (live[lane / 64] >> (lane % 64) & 1) != 0;
+  }
 };
 
 }  // namespace sparkjit
