@@ -124,7 +124,8 @@ void HostWords::start_or_step(Batch& batch, std::size_t call, std::uint32_t word
   auto stay = stays_.find(batch.token(call));
   // A hold that was paused or restored has no stay any more, and starts again.
   if (stay == stays_.end()) {
-    while (++last_token_ == 0 || stays_.contains(last_token_)) continue;
+    ++last_token_;
+    while (last_token_ == 0 || stays_.contains(last_token_)) ++last_token_;
     stay = stays_.emplace(last_token_, Stay{definition.start({batch, call}), word}).first;
   }
   batch.answer(host_answer::token, call) = stay->first;

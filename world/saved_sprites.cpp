@@ -178,7 +178,7 @@ class Reader {
     if (used_ == buffers_.size()) buffers_.emplace_back();
     std::vector<Word>& words = buffers_[used_++];
     words.resize(count);
-    std::copy_n(rest_.data(), count * sizeof(Word), reinterpret_cast<char*>(words.data()));
+    std::copy_n(rest_.begin(), count * sizeof(Word), reinterpret_cast<char*>(words.data()));
     rest_.remove_prefix(count * sizeof(Word));
     return words;
   }

@@ -208,9 +208,9 @@ std::vector<Scripts::Pointer> Scripts::active() const {
 }
 
 Scripts::Pointer Scripts::find(const std::function<bool(const ScriptData&)>& matches) const {
-  for (auto entry = scripts_.rbegin(); entry != scripts_.rend(); ++entry) {
-    if (matches(*entry->second)) return entry->second;
-  }
+  const auto running = std::find_if(scripts_.rbegin(), scripts_.rend(),
+                                    [&](const auto& entry) { return matches(*entry.second); });
+  if (running != scripts_.rend()) return running->second;
   const auto found =
       std::find_if(ended_.rbegin(), ended_.rend(), [&](const Pointer& script) { return matches(*script); });
   return found != ended_.rend() ? *found : nullptr;

@@ -8,12 +8,12 @@ namespace {
 
 using Test = TreeBuilder::Test;
 
-Operand rate(const Use& use) { return number(static_cast<float>(use.expander.catalog.rate)); }
+Operand steps_a_second(const Use& use) { return number(static_cast<float>(use.expander.catalog.rate)); }
 
 /// Seconds as steps: rounded half up, and at least one.
 Operand steps_at(const Use& use, std::size_t n) {
   TreeBuilder& tree = use.tree;
-  const Operand exact = tree.multiply(use.number_at(n), rate(use));
+  const Operand exact = tree.multiply(use.number_at(n), steps_a_second(use));
   // As floats, 0.265s at rate 100 is one bit short of 26.5 steps, and must round up all the same.
   const Operand last_bit = tree.multiply(exact, number(0x1p-23F)), most = number(0x1p-7F);
   Operand steps =
@@ -51,7 +51,7 @@ Term expand_for(const Use& use) {
   const Operand steps = steps_at(use, 0), left = tree.variable(steps);
   const Expander::Nested nested(expander);
   const auto elapsed = [&] { return tree.to_number(tree.subtract(steps, left)); };
-  expander.context.hold_age = [&] { return tree.divide(elapsed(), rate(use)); };
+  expander.context.hold_age = [&] { return tree.divide(elapsed(), steps_a_second(use)); };
   expander.context.progress = [&] {
     const Operand last = tree.to_number(tree.subtract(steps, integer(1)));
     return tree.select(tree.less(number(0), last), tree.divide(elapsed(), last), number(1));

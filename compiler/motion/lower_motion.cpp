@@ -52,6 +52,7 @@ class Lowering {
 
     if (code_.role != Role::level_wide) {
       std::vector<Value> sums;
+      sums.reserve(code_.pushes.size());
       for (const Operand& sum : code_.pushes) sums.push_back(to_word(slots_.read(sum)));
       Lowering movement(sprite_, catalog.movement, movement_site);
       movement.lower_routine(catalog.movement.routines[static_cast<std::size_t>(code_.role)], sums);
