@@ -29,7 +29,8 @@ add_executable(sparkjit_tests
 target_compile_definitions(sparkjit_tests PRIVATE
   SPARKJIT_COMMAND="$<TARGET_FILE:sparkjit_command>" SPARKJIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Test code is slow to optimise and gains nothing from it.
-target_compile_options(sparkjit_tests PRIVATE -O1)
+# With sanitizers, GCC 12 wrongly sees uninitialised members in std::regex.
+target_compile_options(sparkjit_tests PRIVATE -O1 -Wno-maybe-uninitialized)
 target_link_libraries(sparkjit_tests PRIVATE
   sparkjit_comparison GTest::gmock_main nlohmann_json::nlohmann_json)
 add_dependencies(sparkjit_tests sparkjit_command)

@@ -27,7 +27,7 @@ program = "add xpos xvel\nce-lt 8\ndestroy"
                      number, count, before_cloning);
 }
 
-double resident_bytes() {
+[[maybe_unused]] double resident_bytes() {
   double size = 0, resident = 0;
   std::ifstream("/proc/self/statm") >> size >> resident;
   return resident * static_cast<double>(sysconf(_SC_PAGESIZE));

@@ -135,10 +135,17 @@ const std::map<char, Rule> grammar{
 void expand(char symbol, int depth, Dice& dice, std::string& text) {
   const Rule& rule = grammar.at(symbol);
   const int choices = depth <= 0 ? rule.leaves : static_cast<int>(rule.patterns.size());
-  for (const char letter : rule.patterns[dice.between(0, choices - 1)]) {
+  const std::string_view pattern = rule.patterns[dice.between(0, choices - 1)];
+  const std::size_t start = text.size();
+  for (const char letter : pattern) {
     // Statements may nest more deeply than what they calculate.
     const int inner = letter == 'W' || letter == 'I' ? depth - 1 : std::min(depth - 1, dice.between(0, 1));
     grammar.contains(letter) ? expand(letter, inner, dice, text) : text.push_back(letter);
+  }
+  // A spawn's keywords may not call the host.
+  if (pattern.find("(spawn ") != std::string::npos && text.find("(host-", start) != std::string::npos) {
+    text.resize(start);
+    expand(symbol, depth, dice, text);
   }
 }
 
