@@ -21,3 +21,5 @@ sparkjit_layer(world
   values.cpp
 )
 target_link_libraries(sparkjit_world PUBLIC sparkjit_interpreter nlohmann_json::nlohmann_json)
+# In a large batch GCC stops inlining, which costs collisions a tenth.
+set_source_files_properties(collision_grid.cpp obstacles.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
