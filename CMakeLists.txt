@@ -26,6 +26,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
 # GCC 12 wrongly sees overlapping copies in std::string (its bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Clang 19 warns of what the stable sorts of libstdc++ 12 call.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -14,7 +14,7 @@ class Finder final : public KernelCompiler {
  public:
   Finder(const sj_kernels& kernels, Isa isa) : kernels_(kernels), isa_(static_cast<std::uint64_t>(isa)) {}
 
-  KernelFunction compile(const ir::Variant& variant) override { return find(variant); }
+  MachineCode compile(const ir::Variant& variant) override { return {find(variant)}; }
 
   void require(const SceneData& scene, CodeId first) const override {
     if (const std::uint32_t needed = Storage::layout_of(scene).properties; needed != kernels_.properties) {

@@ -19,7 +19,7 @@ class Recorder final : public KernelCompiler {
  public:
   Recorder(Variants& variants, Isa isa) : variants_(variants), jit_(jit::make_compiler(isa)) {}
 
-  KernelFunction compile(const ir::Variant& variant) override {
+  MachineCode compile(const ir::Variant& variant) override {
     keep(variants_, variant);
     return jit_->compile(variant);
   }

@@ -54,10 +54,10 @@ World::~World() {
   if (engine_) engine_->close();
 }
 
-void World::step() { engine_->step(); }
-void World::run_list(std::size_t list) { engine_->run_pass(0, checked_list(*engine_, list)); }
+void World::step() { idle(*engine_).step(); }
+void World::run_list(std::size_t list) { idle(*engine_).run_pass(0, checked_list(*engine_, list)); }
 void World::run_single(SpriteId sprite) { engine_->run_pass(handle_of(*engine_, sprite), 0); }
-std::vector<Diagnostic> World::errors() const { return engine_->errors(); }
+std::vector<Diagnostic> World::errors() const { return engine_->faults.diagnostics(); }
 
 const Scene& World::scene() const { return scene_; }
 
@@ -71,7 +71,7 @@ void World::visit(std::size_t list, const std::function<void(const BlockView&)>&
   const std::optional<PropertyId> angle = symbols.find_property("angle"),
                                   scale = symbols.find_property("scale"), red = symbols.find_property("red");
   const ListId id = checked_list(*engine_, list);
-  const Engine::Reading reading(*engine_);
+  const Engine::Counted reading = engine_->reading();
   // Copies, since the visitor may read another list, and the back end then uses its own again.
   std::vector<ColumnView> tint, past;
   engine_->backend->visit_list(id, [&](const SpriteRun& run) {

@@ -7,8 +7,10 @@
 // The checks that every call of `World` starts with. Each throws `Error`.
 namespace sparkjit {
 
+/// No id of a program or a name is in a caller's hands yet, so this is also when the world sweeps.
 inline Engine& idle(Engine& engine) {
   engine.require_idle();
+  engine.sweep_if_due();
   return engine;
 }
 

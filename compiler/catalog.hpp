@@ -43,6 +43,7 @@ struct Catalog {
   std::set<NameId> zone_names, media;
   /// Its routines end the runs of motion programs: the first a sprite's own, the second a targeted one.
   motion::Code movement;
+  std::set<NameId> movement_names;
 
   // What the world must keep up for the programs.
   std::set<NameId> heard_events, counted_lists, obstacles;

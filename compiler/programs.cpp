@@ -11,12 +11,47 @@ ProgramId Programs::add(Code code, Program program) {
   if (known_code == code_ids_.end())
     code_ids_[codes_.emplace_back(std::make_shared<Code>(std::move(code))).get()] = program.code;
   programs_.push_back(std::make_shared<Program>(std::move(program)));
+  bytes_ += bytes_of(*programs_.back());
   return program_ids_[&programs_.back()->source] = programs_.size() - 1;
 }
 
+std::size_t Programs::bytes_of(const Program& program) const {
+  const motion::Code* const tree = motion_code(program.code);
+  const std::size_t text = program.source.text.size() + program.source.library.size();
+  return 8192 + 8 * text + (tree != nullptr ? 256 * tree->slots.size() : 0);
+}
+
+Renumbering Programs::keep_only(const std::vector<bool>& used) {
+  Renumbering ids{std::vector<ProgramId>(size()), std::vector<CodeId>(code_count())};
+  Programs kept;
+  kept.snippets_ = snippets_;
+  for (ProgramId id = 1; id < size(); ++id) ids.codes[programs_[id]->code] |= used[id] ? 1 : 0;
+  for (CodeId id = 1; id < code_count(); ++id) {
+    if (ids.codes[id] == 0) continue;
+    kept.code_ids_[codes_[id].get()] = ids.codes[id] = kept.code_count();
+    kept.codes_.push_back(codes_[id]);
+  }
+  for (ProgramId id = 1; id < size(); ++id) {
+    if (!used[id]) continue;
+    std::shared_ptr<const Program> program = programs_[id];
+    if (ids.codes[program->code] != program->code) {
+      const auto copy = std::make_shared<Program>(*program);
+      copy->code = ids.codes[program->code];
+      program = copy;
+    }
+    kept.program_ids_[&program->source] = ids.programs[id] = kept.size();
+    kept.programs_.push_back(program);
+    kept.bytes_ += kept.bytes_of(*program);
+  }
+  *this = std::move(kept);
+  return ids;
+}
+
 void Programs::forget_from(ProgramId first_program, CodeId first_code) {
-  for (; programs_.size() > first_program; programs_.pop_back())
+  for (; programs_.size() > first_program; programs_.pop_back()) {
+    bytes_ -= bytes_of(*programs_.back());
     program_ids_.erase(&programs_.back()->source);
+  }
   for (; codes_.size() > first_code; codes_.pop_back()) code_ids_.erase(codes_.back().get());
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <variant>
 
 #include "assembly.hpp"
@@ -33,6 +34,23 @@ struct Program {
   std::vector<Place> places;  // Of a motion program's sites.
   Place start;
   ProgramSource source;
+  std::set<NameId> names;  // Every one that a motion program spells.
+};
+
+/// New ids by old ones, with 0 for what is gone. The order of the rest stays.
+struct Renumbering {
+  std::vector<ProgramId> programs;
+  std::vector<CodeId> codes;
+
+  /// Moves the entries of a table by code to their new places.
+  template <class Entry>
+  void rearrange(std::vector<Entry>& by_code) const {
+    std::vector<Entry> kept;
+    for (CodeId id = 0; id < by_code.size(); ++id) {
+      if (id == 0 || codes[id] != 0) kept.push_back(std::move(by_code[id]));
+    }
+    by_code = std::move(kept);
+  }
 };
 
 /// Equal code is kept once, and so are programs with equal sources. Copies share what they hold.
@@ -49,6 +67,10 @@ class Programs {
   }
   /// Undoes the additions of a source that was refused.
   void forget_from(ProgramId first_program, CodeId first_code);
+  /// Drops the other programs, and the code that only they had.
+  Renumbering keep_only(const std::vector<bool>& used);
+  /// Roughly what the programs hold, kernels included.
+  std::size_t bytes() const { return bytes_; }
 
   const Program& operator[](ProgramId id) const { return *programs_[id]; }
   const Code& code(CodeId id) const { return *codes_[id]; }
@@ -67,6 +89,9 @@ class Programs {
     bool operator()(const auto* a, const auto* b) const { return *a < *b; }
   };
 
+  std::size_t bytes_of(const Program& program) const;
+
+  std::size_t bytes_ = 0;
   std::vector<std::shared_ptr<const Code>> codes_;
   std::vector<std::shared_ptr<const Program>> programs_;
   std::vector<std::shared_ptr<const Snippet>> snippets_;

@@ -3,10 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "diagnostics.hpp"
 
 namespace sparkjit {
+namespace {
+
+std::size_t bytes_of_name(std::string_view spelling) { return 2 * spelling.size() + 192; }
+
+}  // namespace
 
 std::string fold_case(std::string_view text) {
   std::string folded(text);
@@ -29,9 +35,28 @@ Symbols::Symbols() {
 }
 
 NameId Symbols::intern(std::string_view spelling) {
-  const auto [entry, is_new] = ids_.try_emplace(fold_case(spelling), names_.size());
-  if (is_new) names_.push_back({std::string(spelling)});
-  return entry->second;
+  std::string folded = fold_case(spelling);
+  if (const auto known = ids_.find(folded); known != ids_.end()) return known->second;
+  if (unused_.empty()) {
+    names_.emplace_back();
+    unused_.push_back(names_.size() - 1);
+  }
+  const NameId id = unused_.back();
+  names_[id].spelling = spelling;
+  ids_.emplace(std::move(folded), id);
+  unused_.pop_back();
+  bytes_ += bytes_of_name(spelling);
+  return id;
+}
+
+void Symbols::keep_only(const std::vector<bool>& used) {
+  for (NameId id = names_.size() - 1; id > 0; --id) {
+    Entry& entry = names_[id];
+    if (used[id] || entry.spelling.empty() || entry.is_sprite || entry.list) continue;
+    unused_.push_back(id);
+    bytes_ -= bytes_of_name(entry.spelling);
+    ids_.erase(fold_case(std::exchange(entry.spelling, {})));
+  }
 }
 
 NameId Symbols::find(std::string_view spelling) const {

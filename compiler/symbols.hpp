@@ -56,7 +56,12 @@ class Symbols {
   NameId intern(std::string_view spelling);
   NameId find(std::string_view spelling) const;
   const std::string& spelling(NameId name) const { return names_[name].spelling; }
+  /// One more than the greatest id.
   std::size_t name_count() const { return names_.size(); }
+  /// Forgets the names that are neither `used` nor declared. Their ids go to later names.
+  void keep_only(const std::vector<bool>& used);
+  /// Roughly what the names hold.
+  std::size_t bytes() const { return bytes_; }
 
   void declare_sprite(NameId name);
   void declare_list(NameId name);
@@ -106,7 +111,8 @@ class Symbols {
 
   std::vector<Entry> names_;
   std::unordered_map<std::string, NameId> ids_;
-  std::vector<NameId> sprites_, lists_, maps_;
+  std::vector<NameId> sprites_, lists_, maps_, unused_;
+  std::size_t bytes_ = 0;
   std::vector<Property> properties_;
   std::unordered_map<std::string, PropertyId> property_ids_;
   bool accepts_any_name_ = false;

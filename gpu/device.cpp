@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <mutex>
 
 #include "sparkjit/error.hpp"
 
@@ -85,6 +86,14 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
   return VK_FALSE;
 }
 
+/// The loader unloads a driver with its last instance, and NVIDIA's stops loading after about ten times.
+void keep_drivers_loaded() {
+  static VkInstance keeper = VK_NULL_HANDLE;
+  static std::once_flag made;
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  std::call_once(made, vkCreateInstance, &info, nullptr, &keeper);
+}
+
 template <typename Function>
 Function extension_function(VkInstance instance, const char* name) {
   return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance, name));
@@ -131,6 +140,7 @@ Instance::Instance(const DeviceOptions& options, std::span<const char* const> ex
   const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) throw Error(no_device_message);
   check(result, "start");
+  keep_drivers_loaded();
   if (!on_validation_) return;
 
   const VkDebugUtilsMessengerCreateInfoEXT messenger{

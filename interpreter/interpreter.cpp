@@ -17,6 +17,13 @@ class Interpreter final : public Backend {
 
   void catch_up() override { population_.set_list_count(scene_.stage.lists.size()); }
 
+  void renumber(const Renumbering& ids) override {
+    for (Sprite* sprite : population_.all()) {
+      sprite->body.program = ids.programs[sprite->body.program];
+      waves_.publish(sprite->handle);
+    }
+  }
+
   void add(const SpriteRun& run) override {
     Body body;
     body.others.resize(run.properties.size() - property::standard_count);

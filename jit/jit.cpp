@@ -126,21 +126,35 @@ class Compiler final : public KernelCompiler {
  public:
   explicit Compiler(Isa isa) : isa_(isa) {}
 
-  KernelFunction compile(const ir::Variant& variant) override {
+  MachineCode compile(const ir::Variant& variant) override {
     if (!jit_) {
       jit_ = check(llvm::orc::LLJITBuilder()
                        .setJITTargetMachineBuilder(target_for(isa_))
                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                        .create());
+    }
+    // LLVM keeps each constant and symbol that it has met.
+    if (kernels_ % 256 == 0) {
       generator_.emplace(isa_, llvm::CodeGenFileType::ObjectFile);
+      jit_->getExecutionSession().getSymbolStringPool()->clearDeadEntries();
     }
     const std::string name = "kernel" + std::to_string(kernels_++);
-    check(jit_->addObjectFile(
-        llvm::MemoryBuffer::getMemBufferCopy(generator_->make_file(name, one_kernel(name, variant, isa_)))));
-    return check(jit_->lookup(name)).toPtr<KernelFunction>();
+    const auto owner = std::make_shared<Owner>(jit_->getMainJITDylib());
+    check(jit_->addObjectFile(owner->tracker, llvm::MemoryBuffer::getMemBufferCopy(generator_->make_file(
+                                                  name, one_kernel(name, variant, isa_)))));
+    return {check(jit_->lookup(name)).toPtr<KernelFunction>(), owner};
   }
 
  private:
+  struct Owner {
+    explicit Owner(llvm::orc::JITDylib& library) : tracker(library.createResourceTracker()) {}
+    Owner(const Owner&) = delete;
+    Owner& operator=(const Owner&) = delete;
+    ~Owner() { llvm::consumeError(tracker->remove()); }
+
+    llvm::orc::ResourceTrackerSP tracker;
+  };
+
   Isa isa_;
   std::unique_ptr<llvm::orc::LLJIT> jit_;
   std::optional<CodeGenerator> generator_;

@@ -27,6 +27,13 @@ class ColumnBackend final : public Backend {
     backwards_.resize(scene_.stage.lists.size());
   }
 
+  void renumber(const Renumbering& ids) override {
+    for (Block* block : std::exchange(run_blocks_, {})) {
+      if (block != nullptr) storage_.blocks.recycle(*block);
+    }
+    storage_.renumber(ids);
+  }
+
   void add(const SpriteRun& run) override {
     if (run.lanes == 1 && add_in_place(run)) return;
     Block& block = views_.make_block(run);

@@ -25,6 +25,27 @@ void Groups::catch_up() {
     any_may_join_ |= runner_may_join(scene_.programs.code(known_codes_));
 }
 
+void Groups::renumber(const Renumbering& ids) {
+  tidy();
+  const auto is_gone = [&](const Group* group) { return group->code != 0 && ids.codes[group->code] == 0; };
+  for (std::vector<Group*>& groups : by_list_) std::erase_if(groups, is_gone);
+  std::erase_if(with_history_, is_gone);
+  groups_.remove_if([&](const Group& group) { return is_gone(&group); });
+  by_key_.clear();
+  for (Group& group : groups_) {
+    group.code = ids.codes[group.code];
+    by_key_[{group.code, group.lists}] = &group;
+    for (Block* block : group.blocks) {
+      block->code = group.code;
+      Column& programs = block->columns[column::program];
+      for (std::uint32_t lane = 0; programs.form == Form::wide && lane < block->lanes; ++lane)
+        programs.words()[lane] = ids.programs[programs[lane]];
+      programs.base = programs.form == Form::wide ? 0 : ids.programs[programs.base];
+    }
+  }
+  known_codes_ = scene_.programs.code_count();
+}
+
 const ListSet* Groups::intern(const ListSet& lists) {
   const tbb::spin_mutex::scoped_lock lock(list_sets_mutex_);
   return &*list_sets_.insert(lists).first;
@@ -33,7 +54,7 @@ const ListSet* Groups::intern(const ListSet& lists) {
 Group& Groups::group_for(const Block& block) {
   Group*& group = by_key_[{block.code, block.lists}];
   if (group != nullptr) return *group;
-  group = &groups_.emplace_back();
+  group = &groups_.emplace_back(Group{block.code, block.lists});
   // A sprite that joins a blurred list in a step brings its trail with it.
   if (any_may_join_) group->history = longest_history(stage_, trails_);
   for (const ListId list : *block.lists) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <set>
 
 #include "backend.hpp"
@@ -11,6 +11,8 @@ namespace sparkjit {
 
 /// The blocks that have one code and one set of lists, in draw order.
 struct Group {
+  CodeId code = 0;
+  const ListSet* lists = nullptr;
   std::vector<Block*> blocks;
   std::uint32_t history = 0;  // Past positions that its blocks keep.
   bool untidy = false;
@@ -27,8 +29,10 @@ class Groups {
 
   /// After the scene has grown.
   void catch_up();
+  /// Drops the groups of code that is gone.
+  void renumber(const Renumbering& ids);
   const std::vector<Group*>& of_list(ListId list) const { return by_list_[list]; }
-  const std::deque<Group>& all() const { return groups_; }
+  const std::list<Group>& all() const { return groups_; }
 
   /// Puts a block at the end of its group. A small one is emptied into the last and recycled, unless
   /// it must `stay_whole`.
@@ -67,7 +71,7 @@ class Groups {
   NamedSprites& named_;
   std::set<ListSet> list_sets_;
   tbb::spin_mutex list_sets_mutex_;
-  std::deque<Group> groups_;
+  std::list<Group> groups_;
   std::map<std::pair<CodeId, const ListSet*>, Group*> by_key_;
   std::vector<std::vector<Group*>> by_list_;
   std::vector<Group*> with_history_, untidy_;

@@ -121,8 +121,8 @@ const Kernel* KernelCache::compile(Entry& entry, std::span<const Form> forms, bo
   const ir::Variant variant = ir::specialise(entry.part.function, std::move(columns));
   Kernel kernel = describe(variant);
   kernel.part = &entry.part;
-  kernel.function = compiler_.compile(variant);
-  if (kernel.function == nullptr) return nullptr;
+  kernel.machine_code = compiler_.compile(variant);
+  if (kernel.machine_code.function == nullptr) return nullptr;
   ++costs_.kernels;
   return &entry.kernels.emplace_back(std::move(kernel));
 }

@@ -11,12 +11,16 @@
 
 namespace sparkjit {
 
-/// Turns a variant into machine code that lasts as long as it does.
+struct MachineCode {
+  KernelFunction function = nullptr;
+  std::shared_ptr<void> owner;  // Frees the code, and must not outlast its compiler.
+};
+
 class KernelCompiler {
  public:
   virtual ~KernelCompiler() = default;
   /// Null if its kernels are a fixed set without this one. The cache then asks for a wider variant.
-  virtual KernelFunction compile(const ir::Variant& variant) = 0;
+  virtual MachineCode compile(const ir::Variant& variant) = 0;
   /// Throws `Error` unless it can give a kernel for any block of the codes from `first` on.
   virtual void require(const SceneData& /*scene*/, CodeId /*first*/) const {}
 };
@@ -30,7 +34,7 @@ struct KernelQueue : ir::Queue {
 
 /// Machine code for one part of a program, and what a call of it needs and leaves.
 struct Kernel {
-  KernelFunction function = nullptr;
+  MachineCode machine_code;
   const Part* part = nullptr;
   std::vector<ir::ColumnUse> columns;
   std::vector<std::uint8_t> mark_varies;
@@ -46,6 +50,7 @@ class KernelCache {
   /// A kernel whose columns are at least as wide as the block's.
   const Kernel& kernel(CodeId code, std::uint32_t part, Numbers numbers, const Block& block);
 
+  void renumber(const Renumbering& ids) { ids.rearrange(entries_); }
   const CompileCosts& costs() const { return costs_; }
 
  private:

@@ -20,7 +20,7 @@ class KernelCaller {
                      queues_.data(), block.lanes, ask},
                     &storage_.outside,
                     code};
-    kernel.function(&call);
+    kernel.machine_code.function(&call);
   }
 
   std::uint64_t* marks() { return marks_.data(); }

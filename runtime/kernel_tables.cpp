@@ -26,8 +26,15 @@ void append(std::vector<Word>& padded, Word value) { padded.insert(padded.end() 
 KernelTables::KernelTables(const SceneData& scene, const Layout& layout, const NamedSprites& named,
                            const Outside& outside)
     : scene_(scene), named_(named), outside_(outside), tables_(table::seen(layout.first_past())) {
-  first_operands_ = operand_names_ = operand_rows_ = representatives_ = std::vector<Word>(widest_vector);
   tables_[table::inputs] = {inputs_.data(), input::count - 1};
+  forget_programs();
+}
+
+void KernelTables::forget_programs() {
+  first_operands_ = operand_names_ = operand_rows_ = representatives_ = std::vector<Word>(widest_vector);
+  first_with_routes_.clear();
+  rows_by_operand_.clear();
+  invalidate();
 }
 
 const Word* KernelTables::rows_of_operand(std::uint32_t n) {

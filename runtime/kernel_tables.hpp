@@ -16,6 +16,7 @@ class KernelTables {
 
   /// After programs were added, or sprites watched.
   void invalidate() { is_stale_ = true; }
+  void forget_programs();
 
   void begin_wave(Word salt) {
     if (is_stale_) catch_up();

@@ -36,6 +36,9 @@ class NamedSprites {
   void watch(NameId name, Handle handle);
   /// Between waves: shows the sprite as it is now.
   void publish(Handle handle);
+  void publish_all() {
+    for (Handle handle = 0; handle < entries_.size(); ++handle) publish(handle);
+  }
   /// In a wave: shows a sprite that has just run to the clones that it makes.
   void publish_to_own_clones(Handle handle);
 

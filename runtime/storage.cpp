@@ -15,6 +15,14 @@ void Storage::catch_up() {
   tables.invalidate();
 }
 
+void Storage::renumber(const Renumbering& ids) {
+  groups.renumber(ids);
+  ids.rearrange(codes);
+  kernels.renumber(ids);
+  named.publish_all();
+  tables.forget_programs();
+}
+
 void Storage::give_program(Block& block, ProgramId program) {
   const Numbers to = scene.programs.numbers(program);
   if (to != numbers(block)) {

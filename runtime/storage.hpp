@@ -30,6 +30,7 @@ struct Storage {
 
   /// After the scene has grown.
   void catch_up();
+  void renumber(const Renumbering& ids);
 
   /// It does not depend on the world's options, so neither do kernels.
   static Layout layout_of(const SceneData& scene) {

@@ -101,6 +101,8 @@ class Backend {
   virtual void check_growth() const {}
   /// After programs, names or lists were added to the scene.
   virtual void catch_up() = 0;
+  /// After the scene has dropped programs that no live sprite holds.
+  virtual void renumber(const Renumbering& ids) = 0;
   virtual void add(const SpriteRun& sprites) = 0;
   /// Lets programs see a sprite under a name, for as long as it lives.
   virtual void watch(NameId name, Handle handle) = 0;

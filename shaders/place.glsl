@@ -107,7 +107,9 @@ float reach(vec2 half_size, vec2 axis, vec2 direction) { return dot(half_size, a
 // This vertex's corner of a quad that holds the box and its streak.
 vec2 corner_of(vec2 center, vec2 extent, vec2 axis, vec2 streak) {
   vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1) * 2 - 1;
-  extent -= 0.01;  // Leaves out the row of empty pixels that a sprite at a whole position just touches.
+  // Leaves out the row of empty pixels that a sprite at a whole position just touches. The amount lies on
+  // the rasteriser's grid, since a corner that is snapped would shift what is interpolated from it.
+  extent -= 1.0 / 128;
   if (shutter && dot(streak, streak) > 0) {
     vec2 along = normalize(streak);
     extent = vec2(reach(extent, axis, along) + length(streak) / 2, reach(extent, axis, vec2(-along.y, along.x)));

@@ -11,6 +11,19 @@ target_link_libraries(sparkjit_comparison PUBLIC sparkjit_api fmt::fmt TBB::tbb)
 add_executable(sparkjit_hunt hunt/hunt.cpp)
 target_link_libraries(sparkjit_hunt PRIVATE sparkjit_comparison)
 
+add_library(sparkjit_readers STATIC fuzz/readers.cpp)
+target_include_directories(sparkjit_readers PUBLIC fuzz)
+target_compile_options(sparkjit_readers PRIVATE -O1)
+target_link_libraries(sparkjit_readers PUBLIC sparkjit_comparison PRIVATE sparkjit_scene)
+
+# Every build compiles the fuzzer's entry, but only one that is instrumented for libFuzzer can link it.
+add_library(sparkjit_fuzz_entry OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(sparkjit_fuzz_entry PUBLIC sparkjit_readers)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(sparkjit_fuzz)
+  target_link_libraries(sparkjit_fuzz PRIVATE sparkjit_fuzz_entry -fsanitize=fuzzer)
+endif()
+
 add_executable(sparkjit_tests
   assembly_test.cpp
   command_test.cpp
@@ -23,6 +36,7 @@ add_executable(sparkjit_tests
   random_test.cpp
   saving_test.cpp
   storage_test.cpp
+  sweep_test.cpp
   words_test.cpp
   support.cpp
 )

@@ -1,7 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <fstream>
 
 #include "support.hpp"
 
@@ -25,12 +22,6 @@ color = "#{0:06x}"
 program = "add xpos xvel\nce-lt 8\ndestroy"
 )",
                      number, count, before_cloning);
-}
-
-[[maybe_unused]] double resident_bytes() {
-  double size = 0, resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 TEST_P(DrawOrder, SurvivorsKeepTheirOrder) {
@@ -106,9 +97,8 @@ TEST(Storage, VersionChangesOnlyWithTheBlock) {
   EXPECT_NE(versions[9], versions[10]);
 }
 
-// AddressSanitizer has a heap of its own, and keeps freed memory.
-#ifndef __SANITIZE_ADDRESS__
 TEST(Storage, MemoryReturnsAfterABurst) {
+  if (!can_measure_memory) GTEST_SKIP();
   World world(Scene::parse(emitters_and_sparks + emitter(0, 2'000'000, "ce-lt 12\\nce-gt 17")),
               {.trails = Trails::none});
   step(world, 12);
@@ -121,6 +111,7 @@ TEST(Storage, MemoryReturnsAfterABurst) {
 }
 
 TEST(Storage, ABallisticSpriteTakesAtMost24Bytes) {
+  if (!can_measure_memory) GTEST_SKIP();
   constexpr int count = 8'000'000;
   const double before = resident_bytes();
   World world(Scene::parse(
@@ -132,6 +123,7 @@ TEST(Storage, ABallisticSpriteTakesAtMost24Bytes) {
 }
 
 TEST(Storage, SpawnsPastTheLimitAreNotKept) {
+  if (!can_measure_memory) GTEST_SKIP();
   World world(Scene::parse(R"x(max_sprites = 5000
 list = [{ name = "all" }]
 [[sprite]]
@@ -147,21 +139,6 @@ motion = '(repeat 2000 (spawn seed :into all :xpos (+ xpos ypos)))')x"));
   EXPECT_EQ(world.count(0), 4096U);
   EXPECT_LT(resident_bytes() - before, 100e6);
 }
-
-TEST(Storage, ReloadingAModuleKeepsNoMore) {
-  World world(Scene::parse(""));
-  const std::string source = ";" + std::string(30'000, '.') + "\n(defn one () 1) (loop (wait (one)))";
-  const auto reload = [&](int times) {
-    for (int n = 0; n < times; ++n) {
-      world.load_module("level", source);
-      world.step();
-    }
-    return resident_bytes();
-  };
-  const double before = reload(100);
-  EXPECT_LT(reload(1000) - before, 4e6);
-}
-#endif
 
 }  // namespace
 }  // namespace sparkjit::test

@@ -85,6 +85,12 @@ std::string refusal(const std::function<void()>& call) {
 
 std::string run_errors(const World& world) { return Error(world.errors()).what(); }
 
+double resident_bytes() {
+  double size = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "sparkjit test XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());

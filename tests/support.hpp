@@ -51,6 +51,14 @@ std::string refusal(const std::function<void()>& call);
 /// The names of the events of the last step and since.
 std::vector<std::string> event_names(const World& world);
 
+/// A sanitizer has a heap of its own, keeps freed memory, and reserves more than any `ulimit` allows.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool can_measure_memory = false;
+#else
+inline constexpr bool can_measure_memory = true;
+#endif
+double resident_bytes();
+
 /// A folder that lasts as long as this does.
 class Scratch {
  public:

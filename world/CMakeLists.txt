@@ -5,6 +5,8 @@ sparkjit_layer(world
   commands.cpp
   engine.cpp
   engine_growth.cpp
+  engine_sweep.cpp
+  fault_log.cpp
   flows.cpp
   host_sprites.cpp
   host_words.cpp

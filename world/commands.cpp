@@ -228,7 +228,7 @@ void run_sent_command(Engine& engine, const PostOffice::SentCommand& command) {
     json["command"] = command.name;
     dispatch(engine, json);
   });
-  if (reason) engine.report(command.place, reason->substr(0, reason->find('\n')));
+  if (reason) engine.faults.add(command.place, reason->substr(0, reason->find('\n')));
 }
 
 }  // namespace sparkjit

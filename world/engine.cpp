@@ -3,29 +3,10 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "float_mode.hpp"
 
-// Steps, passes and waves. engine_growth.cpp has what the host adds to a world.
+// Steps, passes and waves. engine_growth.cpp has what the host adds to a world, and engine_sweep.cpp
+// frees it again.
 namespace sparkjit {
-
-/// While programs run.
-class Engine::Busy {
- public:
-  explicit Busy(Engine& engine) : engine_(engine) {
-    engine.require_idle();
-    engine.is_busy_ = true;
-  }
-  ~Busy() {
-    // A wave that was cut short, by running out of memory, has left the sprites half changed.
-    engine_.is_broken_ = std::uncaught_exceptions() > exceptions_;
-    engine_.is_busy_ = false;
-  }
-
- private:
-  Engine& engine_;
-  FloatMode mode_;
-  int exceptions_ = std::uncaught_exceptions();
-};
 
 Engine::Engine(SceneData loaded, BackendMaker make_backend, const WorldOptions& options)
     : scene(std::move(loaded)),
@@ -35,6 +16,7 @@ Engine::Engine(SceneData loaded, BackendMaker make_backend, const WorldOptions& 
   std::vector<Word>& zones = tables[world_table::zones];
   for (const auto& zone : scene.zones) zones.insert(zones.end() - 1, zone.begin(), zone.end());
   tables[world_table::clock][clock_field::zones] = scene.zones.size();
+  next_sweep_ = 2 * bytes_given() + least_bytes_to_sweep;
 }
 
 void Engine::start(std::uint64_t seed) {
@@ -66,7 +48,7 @@ void Engine::step() {
     set_clock(steps);
     for (auto [event, end] = scene.events.equal_range(steps + 1); event != end; ++event) {
       if (!board.post({event->second.first, to_any(event->second.second, scene.symbols)}, true))
-        report({}, too_many_events(event->second.first));
+        faults.add({}, too_many_events(event->second.first));
     }
     board.begin_step();
     backend->begin_step();
@@ -93,9 +75,7 @@ void Engine::step() {
 void Engine::run_pass(Handle single, ListId list) {
   {
     const Busy busy(*this);
-    // A world that only makes passes never forgets its events otherwise.
-    if (post.events.size() > 2 * limits::untaken_events)
-      post.events.erase(post.events.begin(), post.events.end() - limits::untaken_events);
+    trim_events();
     run_waves(single, list, {});
   }
   run_commands();
@@ -106,14 +86,22 @@ std::optional<Value> Engine::evaluate(std::string_view source, const ScriptOptio
   ScriptState state{};
   {
     const Busy busy(*this);
+    trim_events();
     state = scripts.run(*script);
   }
   if (state == ScriptState::failed) throw Error({*script->error});
   return script->result;
 }
 
+/// A world that makes no steps never forgets its events otherwise.
+void Engine::trim_events() {
+  if (post.events.size() > 2 * limits::untaken_events)
+    post.events.erase(post.events.begin(), post.events.end() - limits::untaken_events);
+}
+
 void Engine::run_commands() {
   if (post.commands.empty()) return;
+  const Counted running(running_commands_);
   // Commands that these send in turn wait for the next step, so there is an end to them.
   for (const PostOffice::SentCommand& command : std::exchange(post.commands, {}))
     run_sent_command(*this, command);
@@ -125,7 +113,7 @@ void Engine::run_waves(Handle single, ListId list, const Place& place) {
       random::mix(static_cast<Word>(passes) ^ random::mix(static_cast<Word>(passes >> 32)));
   for (Word wave = 0;; ++wave) {
     if (wave == limits::waves)
-      return report(
+      return faults.add(
           place, fmt::format("a pass was cut off at the limit of {} waves: newborns keep joining this list",
                              limits::waves));
     before_wave();
@@ -153,8 +141,8 @@ void Engine::before_wave() {
 void Engine::after_wave(const WaveResult& wave, const Place& place) {
   updates += wave.updates;
   if (wave.births_refused)
-    report(place, fmt::format("a wave made no births, because they would pass max_sprites, which is {}",
-                              scene.max_sprites));
+    faults.add(place, fmt::format("a wave made no births, because they would pass max_sprites, which is {}",
+                                  scene.max_sprites));
 }
 
 void Engine::answer(CodeId code, std::uint32_t site, std::uint32_t bits, CallRow* rows) {
@@ -176,18 +164,6 @@ void Engine::deliver(std::string_view name, const Value& payload) {
 std::string Engine::too_many_events(NameId name) const {
   return fmt::format("programs get at most {} events named {} in one step", limits::events,
                      quote(scene.symbols.spelling(name)));
-}
-
-void Engine::report(const Place& place, const std::string& message) {
-  ++faults_.try_emplace({place, place.snippet == nullptr ? message : ""}, Fault{message}).first->second.count;
-}
-
-std::vector<Diagnostic> Engine::errors() const {
-  std::vector<Diagnostic> diagnostics;
-  for (const auto& [where, fault] : faults_)
-    diagnostics.emplace_back(where.first.diagnose(fault.message)).count = fault.count;
-  sort_by_place(diagnostics);
-  return diagnostics;
 }
 
 }  // namespace sparkjit

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "attempt.hpp"
+#include "fault_log.hpp"
+#include "float_mode.hpp"
 #include "flows.hpp"
 #include "host_sprites.hpp"
 #include "host_words.hpp"
@@ -30,7 +32,7 @@ class Engine final : public Outside {
   void run_pass(Handle single, ListId list);
   std::optional<Value> evaluate(std::string_view source, const ScriptOptions& options);
   /// These throw `Error` for a call from inside a step, which only the host's words can make. The first
-  /// also does while the host is `Reading`.
+  /// also does while the host is `reading`.
   void require_idle() const {
     require_readable();
     if (readers_ > 0) throw Error("the world cannot change while one of its lists is being visited");
@@ -40,15 +42,18 @@ class Engine final : public Outside {
     if (is_broken_) throw Error("this world ran out of memory in a step, and cannot be used any more");
   }
 
-  /// While the host looks at blocks.
-  class Reading {
+  /// Adds one to a count while it lives.
+  class Counted {
    public:
-    explicit Reading(Engine& engine) : readers_(++engine.readers_) {}
-    ~Reading() { --readers_; }
+    explicit Counted(int& count) : count_(++count) {}
+    ~Counted() { --count_; }
 
    private:
-    int& readers_;
+    int& count_;
   };
+
+  /// Lives while the host looks at blocks.
+  Counted reading() { return Counted(readers_); }
 
   /// Checks a source with `check_snippet`, and throws `Error` with any faults.
   void check(std::string_view text, const std::string& name,
@@ -63,6 +68,12 @@ class Engine final : public Outside {
   ProgramId sprite_program(std::string_view text, Language language, std::uint32_t body);
 
   void forget_program_texts() { programs_by_text_.clear(); }
+  /// Frees the sources, programs, kernels and names that the host gave and that nothing uses any more.
+  void sweep_if_due() {
+    if (bytes_given() >= next_sweep_ && running_commands_ == 0) sweep();
+  }
+  /// Scene programs have the ids below this, in every world of the scene.
+  ProgramId first_added_program() const { return first_added_program_; }
 
   ListId find_list(std::string_view name) const;
   ListId add_list(std::string_view name);
@@ -71,9 +82,6 @@ class Engine final : public Outside {
   /// As it is during the step after `steps_before` others.
   void set_clock(std::uint64_t steps_before);
   std::string too_many_events(NameId name) const;
-  /// A place keeps its first message. Faults with no place are told apart by theirs.
-  void report(const Place& place, const std::string& message);
-  std::vector<Diagnostic> errors() const;
   CompileCosts compile_costs() const;
 
   // For scripts and the host's words.
@@ -91,6 +99,7 @@ class Engine final : public Outside {
   std::uint64_t steps = 0, passes = 0, updates = 0;
   /// Added to the versions of blocks, so that those of a new back end differ from the old one's.
   std::uint64_t version_offset = 0;
+  FaultLog faults;
   Noticeboard board{scene, *this};
   Flows flows{scene.flows, *this};
   PostOffice post{*this};
@@ -100,10 +109,8 @@ class Engine final : public Outside {
  private:
   class Busy;
 
-  struct Fault {
-    std::string message;
-    std::uint64_t count = 0;
-  };
+  /// Up to this much, what is no longer used is kept in case the host gives it again.
+  static constexpr std::size_t least_bytes_to_sweep = std::size_t{8} << 20;
 
   void run_waves(Handle single, ListId list, const Place& place);
   void before_wave();
@@ -111,22 +118,47 @@ class Engine final : public Outside {
   void run_commands();
   void replace_backend();
   void watch(NameId name);
+  void trim_events();
+  std::size_t bytes_given() const { return scene.symbols.bytes() + scene.programs.bytes() + text_bytes_; }
+  static std::size_t bytes_of_text(std::string_view text) { return 3 * text.size() + 512; }
+  void sweep();
 
   BackendMaker make_backend_;
   Obstacles obstacles_;
   HostWords host_words_{*this};
-  std::map<std::pair<Place, std::string>, Fault> faults_;
   const Call* running_pass_ = nullptr;
   bool is_busy_ = false, is_broken_ = false;
-  int readers_ = 0, open_changes_ = 0;
+  int readers_ = 0, open_changes_ = 0, running_commands_ = 0;
   std::map<std::tuple<Language, std::uint32_t, std::string>, ProgramId, std::less<>> programs_by_text_;
   /// By name and text, so that giving one again costs nothing. Programs and definitions point into them.
   std::map<std::tuple<std::string, std::string>, std::shared_ptr<const Snippet>, std::less<>> kept_sources_;
+  ProgramId first_added_program_ = scene.programs.size();
+  NameId first_added_name_ = scene.symbols.name_count();
+  std::size_t text_bytes_ = 0, next_sweep_ = 0;
 
   // What the back end knows of so far.
   std::size_t known_properties_ = 0, known_programs_ = 0, known_sprite_names_ = 0;
   std::vector<bool> watched_;  // By name.
   CompileCosts earlier_costs_;
+};
+
+/// While the world is between two valid states.
+class Engine::Busy {
+ public:
+  explicit Busy(Engine& engine) : engine_(engine) {
+    engine.require_idle();
+    engine.is_busy_ = true;
+  }
+  ~Busy() {
+    // Work that was cut short, by running out of memory, has left the sprites half changed.
+    engine_.is_broken_ = std::uncaught_exceptions() > exceptions_;
+    engine_.is_busy_ = false;
+  }
+
+ private:
+  Engine& engine_;
+  FloatMode mode_;
+  int exceptions_ = std::uncaught_exceptions();
 };
 
 }  // namespace sparkjit

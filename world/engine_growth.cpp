@@ -1,5 +1,4 @@
 #include "engine.hpp"
-#include "float_mode.hpp"
 
 // What the host adds to a running world: programs, lists and properties.
 namespace sparkjit {
@@ -20,8 +19,9 @@ void Engine::check(std::string_view text, const std::string& name,
     const auto is_from_here = [&](const auto& entry) {
       return entry.second->form.place.snippet == snippet.get();
     };
-    if (scene.programs.size() > programs_before || std::ranges::any_of(scene.shared, is_from_here))
-      kept_sources_.try_emplace({name, std::string(text)}, snippet);
+    if ((scene.programs.size() > programs_before || std::ranges::any_of(scene.shared, is_from_here)) &&
+        kept_sources_.try_emplace({name, std::string(text)}, snippet).second)
+      text_bytes_ += bytes_of_text(text);
   });
 }
 
@@ -34,6 +34,7 @@ ProgramId Engine::sprite_program(std::string_view text, Language language, std::
                   ? assembly::check_program(snippet, scene, diagnostics)
                   : motion::check_source(snippet, {.body = body}, scene, diagnostics);
   });
+  text_bytes_ += bytes_of_text(text);
   return programs_by_text_[{language, body, std::string(text)}] = program;
 }
 

@@ -172,7 +172,7 @@ void HostWords::end_step() {
 void HostWords::stop(Stay& stay) {
   const std::optional<std::string> reason = stay.activity.stop ? attempt(stay.activity.stop) : std::nullopt;
   if (reason)
-    engine_.report(
+    engine_.faults.add(
         {}, fmt::format("stopping {} failed: {}", quote(engine_.scene.host_words[stay.word].name), *reason));
 }
 

@@ -61,6 +61,10 @@ void PostOffice::sort_letters() {
 }
 
 bool PostOffice::comes_before(const Letter& a, const Letter& b) const {
+  // The ids of programs that the host added depend on when the world last swept.
+  if (const Programs& programs = engine_.scene.programs;
+      a.program != b.program && std::min(a.program, b.program) >= engine_.first_added_program())
+    return programs[a.program].source < programs[b.program].source;
   std::strong_ordering order = std::tie(a.program, a.site_index) <=> std::tie(b.program, b.site_index);
   for (std::size_t n = 0; std::is_eq(order) && n < a.site->fields.size(); ++n) {
     const Word left = a.fields[n], right = b.fields[n];
@@ -117,7 +121,7 @@ void PostOffice::carry_out(const Letter& letter) {
 void PostOffice::report_fault(const Letter& letter) {
   Symbols& symbols = engine_.scene.symbols;
   const std::string message = letter.site->texts[0] + symbols.spelling(letter.fields[fault_field::detail]);
-  engine_.report(place_of(letter), message);
+  engine_.faults.add(place_of(letter), message);
   engine_.scripts.note_fault(place_of(letter), message);
   emit({{symbols.intern("motion:error"), to_any(message, symbols)},
         number_at(letter.fields + fault_field::xpos),
@@ -131,7 +135,7 @@ void PostOffice::change_flow(const Letter& letter) {
   const NameId name = letter.fields[0];
   if (letter.site->channel == Channel::flow_source) {
     if (!flows.switch_on_or_add(name))
-      engine_.report(place_of(letter), fmt::format("this is past the limit of {} flows", limits::flows));
+      engine_.faults.add(place_of(letter), fmt::format("this is past the limit of {} flows", limits::flows));
     return;
   }
   std::vector<std::array<float, 2>> path;
@@ -144,7 +148,7 @@ void PostOffice::change_flow(const Letter& letter) {
   std::vector<std::string_view> known;
   for (const Flow& flow : flows.all()) known.emplace_back(engine_.scene.symbols.spelling(flow.name()));
   const std::string& spelling = engine_.scene.symbols.spelling(name);
-  engine_.report(place_of(letter), "unknown flow " + quote(spelling) + suggestion(spelling, known));
+  engine_.faults.add(place_of(letter), "unknown flow " + quote(spelling) + suggestion(spelling, known));
 }
 
 void PostOffice::apply_pushes() {
@@ -168,7 +172,7 @@ void PostOffice::emit(const SentEvent& event, const Place& place) {
   events.push_back(event);
   if (event.script != 0) engine_.scripts.hear(event);
   if (engine_.board.post(event.notice, false)) return;
-  engine_.report(place, engine_.too_many_events(event.notice.name) + ", and miss the rest");
+  engine_.faults.add(place, engine_.too_many_events(event.notice.name) + ", and miss the rest");
 }
 
 Event PostOffice::to_event(const SentEvent& event) const {

@@ -157,7 +157,7 @@ void Scripts::notify() {
   }
   for (const std::function<void()>& listener : due) {
     if (const std::optional<std::string> reason = attempt(listener))
-      engine_.report({}, "a listener failed: " + *reason);
+      engine_.faults.add({}, "a listener failed: " + *reason);
   }
 }
 

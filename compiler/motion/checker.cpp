@@ -114,6 +114,7 @@ void build_movement(Catalog& catalog) {
     }
     analyse(tree.code());
     catalog.movement = std::move(tree.code());
+    catalog.movement_names = expander.names();
   }
 }
 

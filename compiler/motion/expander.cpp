@@ -95,7 +95,7 @@ Term Expander::expand(const Datum& datum, const Scope& scope) {
 Term Expander::expand_datum(const Datum& datum, const Scope& scope) {
   switch (datum.kind) {
     case Datum::Kind::number: return Term::of(number(datum.number));
-    case Datum::Kind::string: return Term::of(name(symbols().intern(datum.text)));
+    case Datum::Kind::string: return Term::of(name(intern(datum.text)));
     case Datum::Kind::object: return expand_object(*this, datum, scope);
     case Datum::Kind::symbol: return expand_symbol(datum, scope);
     default: return expand_call(datum, scope);
@@ -130,7 +130,7 @@ Term Expander::expand_symbol(const Datum& symbol, const Scope& scope) {
   }
   if (definition)
     return {.type = Type::function, .closure = std::make_shared<Closure>(std::move(*definition))};
-  return Term::of(name(symbols().intern(symbol.text)));
+  return Term::of(name(intern(symbol.text)));
 }
 
 Term Expander::expand_call(const Datum& form, const Scope& scope) {
@@ -318,10 +318,9 @@ Operand Expander::expand_name(const Datum& datum, const Scope& scope) {
   if (binding != nullptr && binding->forms && binding->forms->size() == 1)
     return expand_name(binding->forms->front(), binding->forms_scope);
   if (datum.is_symbol() && binding == nullptr && datum.word != "event") {
-    if (is_in_prelude(datum)) return name(symbols().intern(datum.text));
+    if (is_in_prelude(datum)) return name(intern(datum.text));
     const std::optional<PropertyId> id = symbols().find_property(datum.word);
-    if (!id || symbols().properties()[*id].type != PropertyType::name)
-      return name(symbols().intern(datum.text));
+    if (!id || symbols().properties()[*id].type != PropertyType::name) return name(intern(datum.text));
   }
   return as_name(expand(datum, scope));
 }

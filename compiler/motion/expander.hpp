@@ -175,6 +175,11 @@ class Expander {
   const std::set<const Definition*>& expanded() const { return expanded_; }
   const Request& request() const { return request_; }
   Symbols& symbols() { return catalog.symbols; }
+  /// Also notes that the program needs the name.
+  NameId intern(std::string_view spelling) {
+    return *program_.names.insert(symbols().intern(spelling)).first;
+  }
+  const std::set<NameId>& names() const { return program_.names; }
 
   Catalog& catalog;
   TreeBuilder tree;

@@ -110,9 +110,9 @@ ActuatorState state_of(Expander& expander, const Actuator& actuator) {
 void push_with(Expander& expander, const Actuator& actuator, Operand throttle) {
   Term direction = vector_of(actuator.direction);
   direction.parts[in_picture] = flag(actuator.is_in_picture);
-  expander.call_prelude(
-      "%force", {Term::of(name(expander.symbols().intern("%self"))), vector_of(actuator.point), direction,
-                 Term::of(expander.tree.multiply(throttle, number(actuator.force)))});
+  expander.call_prelude("%force",
+                        {Term::of(name(expander.intern("%self"))), vector_of(actuator.point), direction,
+                         Term::of(expander.tree.multiply(throttle, number(actuator.force)))});
 }
 
 Term with_actuator(const Use& use, const std::function<void(const Actuator&, const ActuatorState&)>& act) {
@@ -125,7 +125,7 @@ Term with_actuator(const Use& use, const std::function<void(const Actuator&, con
 }
 
 void announce(Expander& expander, std::string_view event, const Actuator& actuator) {
-  post(expander, Channel::event, name(expander.symbols().intern(event)), Term::of(name(actuator.name)));
+  post(expander, Channel::event, name(expander.intern(event)), Term::of(name(actuator.name)));
 }
 
 /// Sets a property and announces it, if that changes it.

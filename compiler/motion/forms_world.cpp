@@ -325,8 +325,8 @@ constexpr std::array world_words{
 
 bool is_self(Expander& expander, Operand id) {
   // The prelude says `%self`, since a scene may name a sprite `self`.
-  return id.is(expander.symbols().intern("%self")) ||
-         (id.is(expander.symbols().intern("self")) && !expander.symbols().is_sprite(id.value));
+  return id.is(expander.intern("%self")) ||
+         (id.is(expander.intern("self")) && !expander.symbols().is_sprite(id.value));
 }
 
 Operand as_sprite(Expander& expander, Operand id, const Datum* where) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "dice.hpp"
+#include "random_motion.hpp"
 #include "random_scene.hpp"
 #include "sparkjit/inspect.hpp"
 
@@ -48,12 +49,14 @@ std::string describe(const World& world) {
   return text;
 }
 
+std::string named_motion(Dice& dice) { return with_names(random_motion(dice), dice); }
+
 /// One random call, made in the same way on every world. A refusal is a result too.
 std::string act_as_host(World& world, Dice dice) {
   const std::string name = dice.pick({"p", "q", "r", "s"});
   const auto list = static_cast<std::size_t>(dice.between(0, 2));
   try {
-    switch (dice.between(0, 24)) {
+    switch (dice.between(0, 30)) {
       case 0: world.set_parameter("gain", dice.between(-3, 3)); break;
       case 1: world.move(world.sprite(name), dice.between(-9, 9), 2.5); break;
       case 2: world.place(world.sprite(name), 1, dice.between(-9, 9)); break;
@@ -67,6 +70,14 @@ std::string act_as_host(World& world, Dice dice) {
         world.load_program(world.sprite(name), "jitter xpos 2\nbst 3\nl-add c", Language::assembly);
         break;
       case 10: dice.one_in(2) ? world.destroy(world.sprite(name)) : world.empty_list(2); break;
+      case 11:
+      case 12: world.load_program(world.sprite(name), named_motion(dice), Language::motion); break;
+      case 13: world.load_module("later", "(bind " + name + " " + named_motion(dice) + ")"); break;
+      case 14: return fmt::format("{}", world.evaluate(named_motion(dice), {.target = name}).has_value());
+      case 15:
+        for (Script& script : world.scripts()) world.adopt(script.hand_over());
+        break;
+      case 16: world.deliver("ping", fmt::format("word {}", dice.between(0, 999))); break;
       default: world.deliver(dice.pick({"ping", "pong"}), dice.between(0, 3));
     }
     return "";
@@ -123,12 +134,15 @@ std::optional<std::string> find_difference(const std::string& text, std::uint32_
   for (const WorldOptions& mode : jit_modes) worlds.emplace_back(scene, mode);
 
   const int saved_step = Dice(seed).between(1, steps);
+  const int swept_step = Dice(seed + 1).between(steps / 2, 3 * steps);
   for (int step = 1; step <= steps; ++step) {
     if (step == saved_step) {
       worlds.push_back(World::restore(scene, reference.save(), jit_modes.back()));
       worlds.push_back(World::restore(scene, worlds[0].save(), interpreter));
     }
     const auto advance = [&](World& world) {
+      // So much that the world sweeps, and renumbers its programs.
+      if (step == swept_step) world.deliver("unheard", std::string(5 << 20, 'x'));
       const std::string refusal = act_as_host(world, Dice(seed * 1000 + step));
       world.step();
       return refusal + describe(world);

@@ -48,7 +48,8 @@ class Generator {
     text += surroundings;
     const std::array shapes{shape(), shape(), shape()};
     if (has_motion())
-      text += "[[motion]]\nsource = '''" + with_names("(bind $ " + random_motion(dice_) + ")") + "'''\n";
+      text +=
+          "[[motion]]\nsource = '''" + with_names("(bind $ " + random_motion(dice_) + ")", dice_) + "'''\n";
     // Two crowds with one shape share code but not operands, so their lanes share vectors.
     for (const int copies : {count, dice_.one_in(2) ? count : 0}) {
       text += fmt::format(
@@ -84,9 +85,8 @@ class Generator {
     for (const char* name : {"xpos", "xvel", "frame"}) text += fmt::format("{} = {}\n", name, immediate());
     // The interpreter tests every box against every other.
     if (is_small_ && dice_.one_in(2)) text += "box = [2, 1.5]\n";
-    if (has_motion())
-      text += fmt::format("vars = {{ reach = 2, friend = '{}' }}\ndrag = {}\n", sprite(),
-                          dice_.pick({"0", "0", "0.5"}));
+    text += fmt::format("vars = {{ reach = 2, friend = '{}' }}\ndrag = {}\n", sprite(),
+                        dice_.pick({"0", "0", "0.5"}));
     return text;
   }
 
@@ -119,15 +119,8 @@ class Generator {
     }
   }
 
-  std::string with_names(const std::string& shape) {
-    std::string text;
-    for (const char letter : shape)
-      text += letter == '$' ? sprite() : letter == '@' ? list() : std::string(1, letter);
-    return text;
-  }
-
   std::string program(const std::string& shape) {
-    return fmt::format("{} = '''\n{}'''\n", shape[0] == '(' ? "motion" : "program", with_names(shape));
+    return fmt::format("{} = '''\n{}'''\n", shape[0] == '(' ? "motion" : "program", with_names(shape, dice_));
   }
 
   Dice dice_;
@@ -136,6 +129,16 @@ class Generator {
 };
 
 }  // namespace
+
+std::string with_names(const std::string& shape, Dice& dice) {
+  std::string text;
+  for (const char letter : shape) {
+    text += letter == '$'   ? dice.pick({"p", "q", "r", "s"})
+            : letter == '@' ? dice.pick({"a", "b", "c"})
+                            : std::string(1, letter);
+  }
+  return text;
+}
 
 std::string random_scene(std::uint32_t seed, int count) { return Generator(seed).scene(count); }
 

@@ -1,0 +1,34 @@
+#include "fault_log.hpp"
+
+#include <algorithm>
+
+#include "diagnostics.hpp"
+#include "limits.hpp"
+
+namespace sparkjit {
+
+void FaultLog::add(const Place& place, const std::string& message) {
+  Fault& fault = faults_[{place, place.snippet == nullptr ? message : ""}];
+  if (fault.count++ == 0) fault.message = message;
+  fault.last_met = ++clock_;
+  if (faults_.size() > limits::faults)
+    faults_.erase(
+        std::ranges::min_element(faults_, {}, [](const auto& entry) { return entry.second.last_met; }));
+}
+
+std::vector<Diagnostic> FaultLog::diagnostics() const {
+  std::vector<Diagnostic> all;
+  for (const auto& [where, fault] : faults_)
+    all.emplace_back(where.first.diagnose(fault.message)).count = fault.count;
+  sort_by_place(all);
+  return all;
+}
+
+std::vector<Place> FaultLog::places() const {
+  std::vector<Place> all;
+  all.reserve(faults_.size());
+  for (const auto& [where, fault] : faults_) all.push_back(where.first);
+  return all;
+}
+
+}  // namespace sparkjit
