@@ -58,6 +58,11 @@ void World::remove_module(const std::string& name) { idle(*engine_).scripts.remo
 std::vector<std::string> World::modules() const { return engine_->scripts.modules; }
 std::vector<Script> World::scripts() const { return handles(engine_->scripts.active()); }
 
+std::optional<Script> World::script(std::uint64_t id) const {
+  const Scripts::Pointer found = engine_->scripts.find(id);
+  return found && found->engine != nullptr ? std::optional(Script(found)) : std::nullopt;
+}
+
 Script World::run(std::string_view source, const ScriptOptions& options) {
   const Scripts::Pointer script = idle(*engine_).scripts.prepare(source, options);
   engine_->scripts.add(script);

@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 add_subdirectory(api)
 add_subdirectory(draw)
 add_subdirectory(peers)
+add_subdirectory(survey)
 
 add_library(sparkjit_workloads OBJECT workloads.cpp)
 target_link_libraries(sparkjit_workloads PUBLIC sparkjit_api fmt::fmt)

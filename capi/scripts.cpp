@@ -28,9 +28,7 @@ sj_status start_script(sj_world* world, sj_script* script, auto start) {
 Script find_script(const sj_world& world, sj_script id) {
   if (const auto kept = world.scripts.find(id); kept != world.scripts.end()) return kept->second;
   // A command, a module or a saved world started it.
-  for (const Script& script : world.world.scripts()) {
-    if (script.id() == id) return script;
-  }
+  if (const std::optional<Script> script = world.world.script(id)) return *script;
   throw Failure(SJ_STALE, "this script has ended, or is not of this world");
 }
 

@@ -127,7 +127,7 @@ class Reader {
       const NameId name = symbols_.intern(word);
       std::optional<std::string> message = kind == 's'   ? symbols_.fault_as_sprite(name)
                                            : kind == 'm' ? symbols_.fault_as_map(name)
-                                           : kind == 'w' ? std::nullopt
+                                           : kind == 'w' ? fault_in_encoding(word)
                                                          : symbols_.fault_as_list(name);
       if (message) fault(word, std::move(*message));
       if (kind == 'o' || kind == 'm') {

@@ -125,6 +125,7 @@ struct KernelCall {
   std::uint32_t lanes = 0;
   /// Asks the world about the lanes of one vector whose bits are set.
   void (*ask)(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows) = nullptr;
+  const Word* parameters = nullptr;
 };
 
 using KernelFunction = void (*)(const KernelCall*);

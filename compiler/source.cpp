@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
 namespace sparkjit {
@@ -73,6 +74,17 @@ std::size_t offset_in_file(const Snippet& snippet, std::size_t offset) {
 }
 
 }  // namespace
+
+std::string to_valid_utf8(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string(text);
+  using Json = nlohmann::json;
+  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+std::optional<std::string> fault_in_encoding(std::string_view word) {
+  if (to_valid_utf8(word) == word) return std::nullopt;
+  return "this word is not UTF-8 text; save the file as UTF-8";
+}
 
 std::shared_ptr<const SourceFile> SourceFile::read(const std::filesystem::path& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);

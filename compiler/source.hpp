@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "sparkjit/error.hpp"
@@ -10,6 +11,11 @@
 namespace sparkjit {
 
 inline constexpr std::size_t max_source_bytes = std::size_t{16} << 20;
+
+/// With U+FFFD for what is not UTF-8.
+std::string to_valid_utf8(std::string_view text);
+/// What is wrong with a word of a program that is not UTF-8, or nothing.
+std::optional<std::string> fault_in_encoding(std::string_view word);
 
 /// The text of a file, less its byte-order mark.
 struct SourceFile {

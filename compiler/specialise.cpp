@@ -1,6 +1,7 @@
 #include "specialise.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir_builder.hpp"
 
@@ -163,6 +164,23 @@ Variant specialise(const Function& function, std::vector<ColumnUse> columns) {
   prune(split, find_skips_that_pay(split, find_levels(split, {})));
   std::vector<Level> levels = find_levels(split, {});
   return {std::move(split), std::move(levels), std::move(columns)};
+}
+
+std::vector<Word> lift_constants(Variant& variant) {
+  std::vector<Instruction>& code = variant.function.code;
+  // SSE2 shifts slowly by what it does not know.
+  std::vector<bool> stays(code.size());
+  for (const Instruction& instruction : code) {
+    if (instruction.op == Op::shift_left || instruction.op == Op::shift_right)
+      stays[instruction.arguments[1]] = true;
+  }
+  std::vector<Word> values;
+  for (ValueId id = 0; id < code.size(); ++id) {
+    if (code[id].op != Op::constant || code[id].type == Type::mask || stays[id]) continue;
+    code[id].op = Op::parameter;
+    values.push_back(std::exchange(code[id].index, values.size()));
+  }
+  return values;
 }
 
 }  // namespace sparkjit::ir

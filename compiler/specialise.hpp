@@ -17,6 +17,8 @@ struct Variant {
   Function function;
   std::vector<Level> levels;
   std::vector<ColumnUse> columns;
+
+  auto operator<=>(const Variant&) const = default;
 };
 
 /// The columns that `function` reads or writes, in order.
@@ -29,5 +31,8 @@ std::vector<ColumnUse> plan_columns(const Function& function, std::span<const Fo
 
 /// Moves all that is equal across a block out of the lanes, and keeps only the skips that pay.
 Variant specialise(const Function& function, std::vector<ColumnUse> columns);
+
+/// Turns its numbers into parameters and returns their values, which leaves only its shape.
+std::vector<Word> lift_constants(Variant& variant);
 
 }  // namespace sparkjit::ir

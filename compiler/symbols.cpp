@@ -34,7 +34,9 @@ Symbols::Symbols() {
   }
 }
 
-NameId Symbols::intern(std::string_view spelling) {
+NameId Symbols::intern(std::string_view given) {
+  // Saves and commands are JSON, which holds nothing else.
+  const std::string spelling = to_valid_utf8(given);
   std::string folded = fold_case(spelling);
   if (const auto known = ids_.find(folded); known != ids_.end()) return known->second;
   if (unused_.empty()) {
@@ -60,7 +62,7 @@ void Symbols::keep_only(const std::vector<bool>& used) {
 }
 
 NameId Symbols::find(std::string_view spelling) const {
-  const auto entry = ids_.find(fold_case(spelling));
+  const auto entry = ids_.find(fold_case(to_valid_utf8(spelling)));
   return entry == ids_.end() ? 0 : entry->second;
 }
 

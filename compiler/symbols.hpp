@@ -53,7 +53,7 @@ class Symbols {
  public:
   Symbols();
 
-  NameId intern(std::string_view spelling);
+  NameId intern(std::string_view given);
   NameId find(std::string_view spelling) const;
   const std::string& spelling(NameId name) const { return names_[name].spelling; }
   /// One more than the greatest id.

@@ -11,7 +11,7 @@ class Interpreter final : public Backend {
   Interpreter(const SceneData& scene, Outside& outside, Trails trails)
       : scene_(scene),
         trails_(trails),
-        population_(longest_history(scene.stage, trails)),
+        population_(longest_history(scene.stage, trails), outside.list_changes),
         waves_(scene, outside, population_),
         shown_(scene) {}
 
@@ -83,7 +83,7 @@ class Interpreter final : public Backend {
   Word get(Handle handle, PropertyId id) const override { return population_.find(handle)->body[id]; }
 
   void set(Handle handle, PropertyId id, Word value) override {
-    population_.find(handle)->body[id] = value;
+    changing(handle).body[id] = value;
     waves_.publish(handle);
   }
 
@@ -98,7 +98,7 @@ class Interpreter final : public Backend {
   }
 
   void set_program(Handle handle, ProgramId program) override {
-    population_.find(handle)->take_program(program, scene_.programs.numbers(program));
+    changing(handle).take_program(program, scene_.programs.numbers(program));
     waves_.publish(handle);
   }
 
@@ -139,6 +139,12 @@ class Interpreter final : public Backend {
   }
 
  private:
+  Sprite& changing(Handle handle) {
+    Sprite& sprite = *population_.find(handle);
+    population_.note_change(sprite, sprite.lists);
+    return sprite;
+  }
+
   const SceneData& scene_;
   Trails trails_;
   Population population_;
@@ -157,7 +163,7 @@ std::unique_ptr<Backend> make_interpreter(const SceneData& scene, Outside& outsi
 
 std::vector<Word> apply_routine(const SceneData& scene, Outside& outside, const motion::Code& code,
                                 std::uint32_t routine, std::span<const Word> inputs, Word key) {
-  interpreter::Population nobody(0);
+  interpreter::Population nobody(0, outside.list_changes);
   interpreter::Waves waves(scene, outside, nobody);
   interpreter::Sprite stand_in{.key = key, .newborn = true};
   if (auto results = waves.motion().apply(stand_in, code, routine, inputs)) return std::move(*results);

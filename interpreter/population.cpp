@@ -18,6 +18,7 @@ Sprite& Population::allocate(const Body& body, Word key) {
 }
 
 void Population::admit(Sprite& sprite) {
+  changes_.note(sprite.lists);
   sprite.newborn = false;
   sprite.arrival = ++arrivals_;
   sprite.past.resize(std::min<std::size_t>(sprite.past.size(), 2 * history_));
@@ -29,6 +30,8 @@ void Population::admit(Sprite& sprite) {
 }
 
 void Population::note_change(Sprite& sprite, const std::vector<ListId>& before) {
+  changes_.note(before);
+  changes_.note(sprite.lists);
   if (sprite.handle == 0 && sprite.lists.empty()) sprite.alive = false;
   if (sprite.alive && sprite.lists == before) return;
   // One that joins a list goes to the end of all of its lists, so that one order serves them all.

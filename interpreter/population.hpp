@@ -9,14 +9,14 @@ namespace sparkjit::interpreter {
 /// The interpreter's sprites, and which list holds which in what order.
 class Population {
  public:
-  explicit Population(std::uint32_t history) : history_(history) {}
+  Population(std::uint32_t history, ListChanges& changes) : history_(history), changes_(changes) {}
 
   /// In no list, and not yet counted as live.
   Sprite& allocate(const Body& body, Word key);
   void admit(Sprite& sprite);
   /// For a sprite that was never admitted. If others still point to it, it must wait for `tidy`.
   void discard(Sprite& sprite, bool is_pointed_to) { (is_pointed_to ? dead_ : unused_).push_back(&sprite); }
-  /// After a live sprite may have died, or changed from being in `before`.
+  /// After a live sprite that was in `before` may have died, or changed in any way.
   void note_change(Sprite& sprite, const std::vector<ListId>& before);
   /// Brings the lists up to date with the changes.
   void tidy();
@@ -31,6 +31,7 @@ class Population {
 
  private:
   std::uint32_t history_;
+  ListChanges& changes_;
   std::deque<Sprite> storage_;
   std::vector<Sprite*> unused_, dead_, by_handle_;
   std::vector<std::vector<Sprite*>> members_;

@@ -94,6 +94,7 @@ void Waves::swap_programs() {
     first->take_program(second->body.program, second->body.numbers);
     second->take_program(program, numbers);
     changed_.push_back(second->handle);
+    outside.list_changes.note(second->lists);
   }
   for (const auto [first, second] : swaps_) first->swaps = second->swaps = 0;
   swaps_.clear();

@@ -14,6 +14,8 @@ using ir::Op;
 using ir::ValueId;
 using llvm::Value;
 
+constexpr std::uint32_t longest_basic_block = 400;
+
 /// Two vectors at once hide each other's latency. That doubles the code, and without mask registers it
 /// pays only where there are few masks to hold.
 unsigned vectors_per_round(const ir::Variant& variant, Isa isa) {
@@ -54,7 +56,7 @@ class Emitter {
     }
     columns_ = load_pointer(call_, offsetof(KernelCall, columns));
     for (ValueId id = 0; id < code_.size(); ++id) {
-      if (level(id) == Level::block) values_[id] = emit(id);
+      if (level(id) == Level::block) emit_in_turn(id);
     }
     if (std::ranges::any_of(variant_.levels, [](Level level) { return level != Level::block; }))
       emit_lane_loop();
@@ -87,7 +89,7 @@ class Emitter {
     }
 
     for (ValueId id = 0; id < code_.size(); ++id) {
-      if (level(id) != Level::block) values_[id] = emit(id);
+      if (level(id) != Level::block) emit_in_turn(id);
     }
 
     Value* const next = build_.CreateNUWAdd(lane, build_.getInt64(build_.lanes()));
@@ -97,11 +99,23 @@ class Emitter {
     build_.SetInsertPoint(done);
   }
 
+  /// LLVM takes quadratic time over a basic block, so a long one is cut with a branch that is never taken.
+  void emit_in_turn(ValueId id) {
+    if (std::exchange(last_block_, build_.GetInsertBlock()) != build_.GetInsertBlock()) block_length_ = 0;
+    if (++block_length_ > longest_basic_block && code_[id].op != Op::merge && code_[id].op != Op::carry)
+      build_.rarely(build_.CreateIsNull(call_),
+                    [&] { build_.CreateIntrinsic(llvm::Intrinsic::trap, {}, {}); });
+    values_[id] = emit(id);
+  }
+
   Value* emit(ValueId id) {
     const Instruction& instruction = code_[id];
     const bool is_vector = level(id) == Level::lane;
     switch (instruction.op) {
       case Op::constant: return constant(instruction);
+      case Op::parameter:
+        return build_.CreateLoad(type_of(id), at(load_pointer(call_, offsetof(KernelCall, parameters)),
+                                                 instruction.index * sizeof(Word)));
       case Op::base: return build_.CreateLoad(type_of(id), base_address(instruction.index));
       case Op::array: return load_array(id);
       case Op::lane:
@@ -388,7 +402,8 @@ class Emitter {
   llvm::AllocaInst* call_rows_ = nullptr;
   llvm::Instruction* before_loop_ = nullptr;
   std::vector<Region> regions_;
-  llvm::BasicBlock *skipped_from_ = nullptr, *finished_in_ = nullptr;
+  llvm::BasicBlock *skipped_from_ = nullptr, *finished_in_ = nullptr, *last_block_ = nullptr;
+  std::uint32_t block_length_ = 0;
 };
 
 }  // namespace

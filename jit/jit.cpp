@@ -13,6 +13,9 @@
 namespace sparkjit::jit {
 namespace {
 
+/// LLVM's good register allocator takes quadratic time, which at this size is over a second.
+constexpr std::size_t most_instructions_to_optimise = 30'000;
+
 void check(llvm::Error error) {
   if (error) throw Error("cannot compile a kernel: " + llvm::toString(std::move(error)));
 }
@@ -45,7 +48,6 @@ llvm::orc::JITTargetMachineBuilder target_for(Isa isa) {
                 : isa == Isa::sse2 ? "x86-64"
                                    : "generic");
   target.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
-  target.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
   target.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
   return target;
 }
@@ -56,8 +58,9 @@ using Filler = std::function<void(llvm::Module&)>;
 /// Setting LLVM's passes up takes a quarter as long as running them on a small kernel, so they are kept.
 class CodeGenerator {
  public:
-  CodeGenerator(Isa isa, llvm::CodeGenFileType type)
-      : machine_(check(target_for(isa).createTargetMachine())) {
+  CodeGenerator(Isa isa, llvm::CodeGenFileType type,
+                llvm::CodeGenOptLevel level = llvm::CodeGenOptLevel::Less)
+      : machine_(check(target_for(isa).setCodeGenOptLevel(level).createTargetMachine())) {
     machine_->addPassesToEmitFile(passes_, stream_, nullptr, type);
   }
 
@@ -126,39 +129,78 @@ class Compiler final : public KernelCompiler {
  public:
   explicit Compiler(Isa isa) : isa_(isa) {}
 
+  /// The first variant of a shape keeps its constants in its code. All later ones share one more function.
   MachineCode compile(const ir::Variant& variant) override {
+    if (++requests_ > shapes_after_pruning_ / 4 + 256) prune();
+    ir::Variant shape = variant;
+    std::vector<Word> parameters = ir::lift_constants(shape);
+    const auto entry = shapes_.try_emplace(std::move(shape)).first;
+    auto& [first, shared] = entry->second;
+    std::shared_ptr<Loaded> code = shared.lock();
+    if (code) return {code->function, code, std::move(parameters), false};
+    if (first.expired()) {
+      first = code = load(variant);
+      return {code->function, code};
+    }
+    shared = code = load(entry->first);
+    return {code->function, code, std::move(parameters)};
+  }
+
+ private:
+  struct Loaded {
+    explicit Loaded(llvm::orc::JITDylib& library) : tracker(library.createResourceTracker()) {}
+    Loaded(const Loaded&) = delete;
+    Loaded& operator=(const Loaded&) = delete;
+    ~Loaded() { llvm::consumeError(tracker->remove()); }
+
+    llvm::orc::ResourceTrackerSP tracker;
+    KernelFunction function = nullptr;
+  };
+
+  struct Shape {
+    std::weak_ptr<Loaded> first, shared;
+  };
+
+  /// LLVM also keeps each constant and symbol that it has met.
+  void prune() {
+    std::erase_if(shapes_, [](const auto& entry) {
+      return entry.second.first.expired() && entry.second.shared.expired();
+    });
+    shapes_after_pruning_ = shapes_.size();
+    requests_ = 0;
+    generator_.reset();
+    jit_->getExecutionSession().getSymbolStringPool()->clearDeadEntries();
+  }
+
+  std::shared_ptr<Loaded> load(const ir::Variant& variant) {
     if (!jit_) {
       jit_ = check(llvm::orc::LLJITBuilder()
                        .setJITTargetMachineBuilder(target_for(isa_))
                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                        .create());
     }
-    // LLVM keeps each constant and symbol that it has met.
-    if (kernels_ % 256 == 0) {
-      generator_.emplace(isa_, llvm::CodeGenFileType::ObjectFile);
-      jit_->getExecutionSession().getSymbolStringPool()->clearDeadEntries();
-    }
     const std::string name = "kernel" + std::to_string(kernels_++);
-    const auto owner = std::make_shared<Owner>(jit_->getMainJITDylib());
-    check(jit_->addObjectFile(owner->tracker, llvm::MemoryBuffer::getMemBufferCopy(generator_->make_file(
-                                                  name, one_kernel(name, variant, isa_)))));
-    return {check(jit_->lookup(name)).toPtr<KernelFunction>(), owner};
+    auto code = std::make_shared<Loaded>(jit_->getMainJITDylib());
+    check(
+        jit_->addObjectFile(code->tracker, llvm::MemoryBuffer::getMemBufferCopy(make_object(name, variant))));
+    code->function = check(jit_->lookup(name)).toPtr<KernelFunction>();
+    return code;
   }
 
- private:
-  struct Owner {
-    explicit Owner(llvm::orc::JITDylib& library) : tracker(library.createResourceTracker()) {}
-    Owner(const Owner&) = delete;
-    Owner& operator=(const Owner&) = delete;
-    ~Owner() { llvm::consumeError(tracker->remove()); }
-
-    llvm::orc::ResourceTrackerSP tracker;
-  };
+  std::string make_object(const std::string& name, const ir::Variant& variant) {
+    constexpr auto object = llvm::CodeGenFileType::ObjectFile;
+    const Filler fill = one_kernel(name, variant, isa_);
+    if (variant.function.code.size() > most_instructions_to_optimise)
+      return CodeGenerator(isa_, object, llvm::CodeGenOptLevel::None).make_file(name, fill);
+    if (!generator_) generator_.emplace(isa_, object);
+    return generator_->make_file(name, fill);
+  }
 
   Isa isa_;
   std::unique_ptr<llvm::orc::LLJIT> jit_;
   std::optional<CodeGenerator> generator_;
-  std::uint64_t kernels_ = 0;
+  std::map<ir::Variant, Shape> shapes_;
+  std::uint64_t kernels_ = 0, requests_ = 0, shapes_after_pruning_ = 0;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ class ColumnBackend final : public Backend {
   ColumnBackend(const SceneData& scene, Outside& outside, const WorldOptions& options,
                 std::unique_ptr<KernelCompiler> compiler)
       : scene_(scene),
+        changes_(outside.list_changes),
         trails_(options.trails),
         compiler_(std::move(compiler)),
         storage_(scene, outside, options.trails, options.isa, *compiler_),
@@ -36,6 +37,7 @@ class ColumnBackend final : public Backend {
 
   void add(const SpriteRun& run) override {
     if (run.lanes == 1 && add_in_place(run)) return;
+    changes_.note(run.lists);
     Block& block = views_.make_block(run);
     lists_.assign(run.lists.begin(), run.lists.end());
     block.lists = storage_.groups.intern(lists_);
@@ -51,6 +53,7 @@ class ColumnBackend final : public Backend {
   WaveResult run_single(Handle handle, Word salt) override {
     const Location home = storage_.named[handle];
     if (home.block == nullptr || home.block->code == 0) return {};
+    changes_.note(*home.block->lists, handle);
     waves_.tasks().assign(1, home.block->lanes == 1 ? home.block : &borrow_to_run(home));
     waves_.run(salt);
     if (waves_.tasks()[0] != home.block) give_back(*waves_.tasks()[0], home, handle);
@@ -87,8 +90,9 @@ class ColumnBackend final : public Backend {
     tasks.clear();
     storage_.groups.tidy();
     for (const Group* group : storage_.groups.of_list(list)) {
-      if (!group->blocks.empty() && group->blocks[0]->code != 0)
-        tasks.insert(tasks.end(), group->blocks.begin(), group->blocks.end());
+      if (group->blocks.empty() || group->code == 0) continue;
+      tasks.insert(tasks.end(), group->blocks.begin(), group->blocks.end());
+      changes_.note(*group->lists);
     }
     // Each sweep starts where the last one ended, on what is still in the cache.
     waves_.run(salt, (backwards_[list] ^= 1) != 0);
@@ -97,6 +101,7 @@ class ColumnBackend final : public Backend {
 
   WaveResult run_joiners(ListId list, Word salt) override {
     waves_.take_joiners();
+    for (const Block* block : waves_.tasks()) changes_.note(*block->lists);
     waves_.run(salt);
     return waves_.end(list);
   }
@@ -134,6 +139,7 @@ class ColumnBackend final : public Backend {
   }
 
   void destroy(Handle handle) override {
+    changes_.note(*storage_.named[handle].block->lists, handle);
     remove(storage_.named[handle]);
     storage_.named.move(handle, {});
     storage_.named.publish(handle);
@@ -143,6 +149,7 @@ class ColumnBackend final : public Backend {
   void empty_list(ListId list) override {
     storage_.groups.tidy();
     for (Group* group : storage_.groups.of_list(list)) {
+      changes_.note(*group->lists);
       waves_.log().untidy.push_back(group);
       for (Block* block : group->blocks) router_.leave(*block, list);
     }
@@ -178,6 +185,7 @@ class ColumnBackend final : public Backend {
 
   void set_column(Handle handle, ColumnId id, Word value) {
     const Location sprite = storage_.named[handle];
+    changes_.note(*sprite.block->lists, handle);
     storage_.blocks.set(*sprite.block, id, sprite.lane, value);
     storage_.named.publish(handle);
   }
@@ -252,12 +260,14 @@ class ColumnBackend final : public Backend {
 
   Block& take(Handle handle) {
     const Location sprite = storage_.named[handle];
+    changes_.note(*sprite.block->lists, handle);
     Block& block = borrow(sprite);
     remove(sprite);
     return block;
   }
 
   void put_back(Block& block, Handle handle) {
+    changes_.note(*block.lists, handle);
     storage_.groups.adopt(block, false);
     storage_.named.publish(handle);
   }
@@ -270,6 +280,7 @@ class ColumnBackend final : public Backend {
   }
 
   const SceneData& scene_;
+  ListChanges& changes_;
   Trails trails_;
   std::unique_ptr<KernelCompiler> compiler_;
   Storage storage_;

@@ -123,7 +123,7 @@ const Kernel* KernelCache::compile(Entry& entry, std::span<const Form> forms, bo
   kernel.part = &entry.part;
   kernel.machine_code = compiler_.compile(variant);
   if (kernel.machine_code.function == nullptr) return nullptr;
-  ++costs_.kernels;
+  costs_.kernels += kernel.machine_code.is_new ? 1 : 0;
   return &entry.kernels.emplace_back(std::move(kernel));
 }
 

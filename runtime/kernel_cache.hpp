@@ -14,6 +14,8 @@ namespace sparkjit {
 struct MachineCode {
   KernelFunction function = nullptr;
   std::shared_ptr<void> owner;  // Frees the code, and must not outlast its compiler.
+  std::vector<Word> parameters;
+  bool is_new = true;  // Else another kernel has the same code.
 };
 
 class KernelCompiler {

@@ -17,7 +17,7 @@ class KernelCaller {
       marks_.resize(kernel.mark_varies.size() * mask_words);
     if (!kernel.queues.empty()) open_queues(kernel, block.lanes);
     const Call call{{block.columns.data(), block.live().words, storage_.tables.data(), marks_.data(),
-                     queues_.data(), block.lanes, ask},
+                     queues_.data(), block.lanes, ask, kernel.machine_code.parameters.data()},
                     &storage_.outside,
                     code};
     kernel.machine_code.function(&call);

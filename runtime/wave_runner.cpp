@@ -112,6 +112,7 @@ void WaveRunner::refuse_births() {
 
 void WaveRunner::admit(Block& block, std::optional<ListId> running) {
   if (block.live_count == 0) return storage_.blocks.recycle(block);
+  storage_.outside.list_changes.note(*block.lists);
   if (block.newborn && running && std::ranges::binary_search(*block.lists, *running))
     joiners_.push_back(&block);
   // Once a joiner is last in its group, what follows must not be emptied into it.

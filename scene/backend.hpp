@@ -4,15 +4,13 @@
 #include <cstring>
 #include <functional>
 
+#include "list_changes.hpp"
 #include "scene_data.hpp"
 #include "sparkjit/block.hpp"
 #include "sparkjit/options.hpp"
 
 // What the world asks of the interpreter and of the column engine alike, and what they ask of it.
 namespace sparkjit {
-
-/// Stands for a sprite that the scene named or the host made, which lives on outside any list. 0 is none.
-using Handle = Word;
 
 /// Sprites that have the same code and lists, as columns.
 struct SpriteRun {
@@ -90,6 +88,7 @@ class Outside {
   std::array<std::vector<Word>, world_table::count> tables{{{0}, {0}, {0}, {0}, {0}}};
   /// The wave's letters in no order, each a program, a site and the site's fields.
   std::vector<Word> letters;
+  ListChanges list_changes;
 };
 
 /// Its sprites have the properties that the scene had when it was made.

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 sparkjit_layer(world
+  box_tree.cpp
   collision_grid.cpp
   commands.cpp
   engine.cpp

@@ -7,40 +7,12 @@ namespace sparkjit {
 namespace {
 
 constexpr std::uint64_t most_cells_for_a_box = 1024;
-
-struct Overlap {
-  double enter, exit;
-};
-
-/// When two intervals overlap, of which the first moves.
-Overlap overlap(float low, float high, float move, float other_low, float other_high) {
-  if (move == 0)
-    return low < other_high && high > other_low ? Overlap{-INFINITY, INFINITY} : Overlap{INFINITY, -INFINITY};
-  const double meets = (double{other_low} - high) / move, parts = (double{other_high} - low) / move;
-  return move > 0 ? Overlap{meets, parts} : Overlap{parts, meets};
-}
-
-Obstacle swept_bounds(const Sweep& sweep) {
-  const Obstacle& box = sweep.box;
-  return {box.left + std::min(sweep.move_x, 0.0F), box.top + std::min(sweep.move_y, 0.0F),
-          box.right + std::max(sweep.move_x, 0.0F), box.bottom + std::max(sweep.move_y, 0.0F)};
-}
+constexpr std::ptrdiff_t most_boxes_to_test_in_turn = 48;
 
 }  // namespace
 
-std::optional<Hit> find_hit(const Sweep& sweep, const Obstacle& obstacle) {
-  const Overlap x = overlap(sweep.box.left, sweep.box.right, sweep.move_x, obstacle.left, obstacle.right);
-  const Overlap y = overlap(sweep.box.top, sweep.box.bottom, sweep.move_y, obstacle.top, obstacle.bottom);
-  // Written so that a NaN misses.
-  if (!(x.enter < 1 && y.enter < 1 && x.exit > 0 && y.exit > 0 && x.enter < y.exit && y.enter < x.exit))
-    return std::nullopt;
-  const auto against = [](float move) { return move > 0 ? -1.0F : move < 0 ? 1.0F : 0.0F; };
-  // A corner counts as the top or the bottom, so what lands on a seam between tiles meets the floor.
-  return x.enter > y.enter ? Hit{x.enter, against(sweep.move_x), 0} : Hit{y.enter, 0, against(sweep.move_y)};
-}
-
 CollisionGrid::CollisionGrid(std::vector<Obstacle> boxes, std::vector<Word> keys, bool broad_phase)
-    : boxes_(std::move(boxes)), keys_(std::move(keys)) {
+    : boxes_(std::move(boxes)), keys_(std::move(keys)), in_cells_(boxes_.size()), broad_phase_(broad_phase) {
   if (broad_phase && !boxes_.empty()) choose_cells();
   fill_cells();
 }
@@ -122,16 +94,12 @@ void CollisionGrid::count_occupied_cells() {
 }
 
 std::uint32_t CollisionGrid::near_lanes(std::uint32_t bits, const CallRow* rows) const {
-  namespace field = collision_field;
+  if (!broad_phase_ || boxes_.size() > in_cells_) return bits;
   const std::uint32_t lanes = std::bit_width(bits) <= 8 ? 8 : widest_vector, stride = x_.cells + 1;
   // The compiler makes vectors of the first loop, and the second has no branch to mispredict.
   std::array<std::array<std::int32_t, widest_vector>, 4> edges;
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-    const auto at = [&](std::size_t row) { return float_of(rows[row][lane]); };
-    const Cells cells = cells_of(swept_bounds(
-        {{at(field::x), at(field::y), at(field::x) + at(field::width), at(field::y) + at(field::height)},
-         at(field::move_x),
-         at(field::move_y)}));
+    const Cells cells = cells_of(Sweep::of_lane(rows, lane).bounds());
     edges[0][lane] = cells.left;
     edges[1][lane] = cells.right + 1;
     edges[2][lane] = cells.top * stride;
@@ -148,14 +116,12 @@ std::uint32_t CollisionGrid::near_lanes(std::uint32_t bits, const CallRow* rows)
 }
 
 std::optional<Hit> CollisionGrid::find(const Sweep& sweep, bool needs_earliest) const {
-  const Obstacle bounds = swept_bounds(sweep);
+  const Obstacle bounds = sweep.bounds();
   std::optional<Hit> earliest;
   // Returns whether the search is over.
   const auto test = [&](std::uint32_t index) {
     const Obstacle& box = boxes_[index];
-    if ((box.left > bounds.right) | (box.right < bounds.left) | (box.top > bounds.bottom) |
-        (box.bottom < bounds.top))
-      return false;
+    if (lie_apart(box, bounds)) return false;
     // Keys of clones may repeat, but not also in the very same place.
     if (!keys_.empty() && keys_[index] == sweep.key && box.left == sweep.box.left && box.top == sweep.box.top)
       return false;
@@ -163,14 +129,36 @@ std::optional<Hit> CollisionGrid::find(const Sweep& sweep, bool needs_earliest) 
     if (hit && (!earliest || *hit < *earliest)) earliest = hit;
     return hit && !needs_earliest;
   };
-  if (std::ranges::any_of(large_boxes_, test)) return earliest;
-  const Cells cells = cells_of(bounds);
-  for (std::int32_t y = cells.top; y <= cells.bottom && cells.left <= cells.right; ++y) {
-    const std::uint32_t* const row = &cell_starts_[y * x_.cells];
-    if (std::any_of(cell_boxes_.data() + row[cells.left], cell_boxes_.data() + row[cells.right + 1], test))
-      break;
+  for (std::uint32_t index = in_cells_; index < boxes_.size(); ++index) {
+    if (test(index)) return earliest;
   }
+  std::ptrdiff_t tests_left = broad_phase_ ? most_boxes_to_test_in_turn : PTRDIFF_MAX;
+  const auto test_each = [&](const std::uint32_t* first, const std::uint32_t* end) {
+    tests_left -= end - first;
+    return tests_left < 0 || std::any_of(first, end, test);
+  };
+  const Cells cells = cells_of(bounds);
+  bool is_over = test_each(large_boxes_.data(), large_boxes_.data() + large_boxes_.size());
+  for (std::int32_t y = cells.top; !is_over && y <= cells.bottom && cells.left <= cells.right; ++y) {
+    const std::uint32_t* const row = &cell_starts_[y * x_.cells];
+    is_over = test_each(cell_boxes_.data() + row[cells.left], cell_boxes_.data() + row[cells.right + 1]);
+  }
+  if (tests_left < 0) tree().search(sweep, earliest, std::cref(test));
   return earliest;
+}
+
+const BoxTree& CollisionGrid::tree() const {
+  std::call_once(tree_built_, [&] { tree_.emplace(std::span(boxes_).first(in_cells_)); });
+  return *tree_;
+}
+
+std::optional<std::uint32_t> CollisionGrid::add(const Obstacle& box, Word key) {
+  const std::uint64_t added = boxes_.size() - in_cells_;
+  // Each is tested by every sweep. At about the square root, that costs what building anew does.
+  if (added * added > 16 * std::uint64_t{in_cells_}) return std::nullopt;
+  boxes_.push_back(box);
+  keys_.push_back(key);
+  return boxes_.size() - 1;
 }
 
 }  // namespace sparkjit

@@ -1,25 +1,10 @@
 #pragma once
 
-#include "scene_data.hpp"
+#include <mutex>
+
+#include "box_tree.hpp"
 
 namespace sparkjit {
-
-/// A box that moves in a straight line for one step.
-struct Sweep {
-  Obstacle box;
-  float move_x = 0, move_y = 0;
-  Word key = 0;
-};
-
-struct Hit {
-  double time = 0;  // Of first contact, as a part of the step; below 0 if they overlapped already.
-  float normal_x = 0, normal_y = 0;
-
-  auto operator<=>(const Hit&) const = default;
-};
-
-/// The definition of a hit: at some moment of the step the boxes overlap by more than an edge.
-std::optional<Hit> find_hit(const Sweep& sweep, const Obstacle& obstacle);
 
 /// Boxes that sweeps are tested against, through a uniform grid.
 class CollisionGrid {
@@ -32,6 +17,11 @@ class CollisionGrid {
   std::uint32_t near_lanes(std::uint32_t bits, const CallRow* rows) const;
   /// The earliest hit, or just any.
   std::optional<Hit> find(const Sweep& sweep, bool needs_earliest) const;
+
+  // For a few changes between waves. Boxes are numbered in the order in which they were given.
+  void remove(std::uint32_t box) { boxes_[box] = {INFINITY, INFINITY, -INFINITY, -INFINITY}; }
+  /// Gives its number, or nothing if a new grid would serve better.
+  std::optional<std::uint32_t> add(const Obstacle& box, Word key);
 
  private:
   struct Axis {
@@ -58,14 +48,19 @@ class CollisionGrid {
   void choose_cells();
   void fill_cells();
   void count_occupied_cells();
+  const BoxTree& tree() const;
 
   std::vector<Obstacle> boxes_;
   std::vector<Word> keys_;
+  std::uint32_t in_cells_;  // The boxes after these were added since.
+  bool broad_phase_;
   Axis x_, y_;
   std::vector<std::uint32_t> cell_starts_, cell_boxes_;
   std::vector<std::uint32_t> large_boxes_;  // In no cell, since they would be in too many.
   /// For each corner of a cell, how many cells above it and to its left are not empty.
   std::vector<std::uint32_t> occupied_before_;
+  mutable std::once_flag tree_built_;
+  mutable std::optional<BoxTree> tree_;
 };
 
 }  // namespace sparkjit

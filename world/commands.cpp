@@ -42,13 +42,10 @@ class Arguments {
 
   Scripts::Pointer script() const {
     if (has("id") == has("name")) throw Error(R"(it needs "id" or "name")");
-    const std::uint64_t id = has("id") ? whole("id") : 0;
-    const std::string name = has("name") ? fold_case(text("name")) : "";
-    const auto matches = [&](const ScriptData& script) {
-      return script.id == id || (!name.empty() && fold_case(script.name) == name);
-    };
-    if (Scripts::Pointer found = engine.scripts.find(matches)) return found;
-    throw Error("there is no program " + (has("id") ? std::to_string(id) : quote(text("name"))));
+    if (Scripts::Pointer found =
+            has("id") ? engine.scripts.find(whole("id")) : engine.scripts.find(text("name")))
+      return found;
+    throw Error("there is no program " + (has("id") ? std::to_string(whole("id")) : quote(text("name"))));
   }
 
   Engine& engine;

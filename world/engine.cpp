@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "interpreter.hpp"
 
 // Steps, passes and waves. engine_growth.cpp has what the host adds to a world, and engine_sweep.cpp
 // frees it again.
@@ -12,7 +13,8 @@ Engine::Engine(SceneData loaded, BackendMaker make_backend, const WorldOptions& 
     : scene(std::move(loaded)),
       keeps_trails(longest_history(scene.stage, options.trails) > 0),
       make_backend_(std::move(make_backend)),
-      obstacles_(scene, options.backend == BackendKind::jit) {
+      obstacles_(scene, options.backend == BackendKind::jit),
+      light_runner_(make_interpreter(scene, *this, Trails::none)) {
   std::vector<Word>& zones = tables[world_table::zones];
   for (const auto& zone : scene.zones) zones.insert(zones.end() - 1, zone.begin(), zone.end());
   tables[world_table::clock][clock_field::zones] = scene.zones.size();
@@ -129,13 +131,17 @@ void Engine::run_waves(Handle single, ListId list, const Place& place) {
 
 void Engine::run_detached(Detached& detached) {
   before_wave();
-  after_wave(backend->run_detached(detached), scene.programs[detached.program].start);
+  const Program& program = scene.programs[detached.program];
+  Backend& runner = scene.programs.motion_code(program.code)->is_light ? *light_runner_ : *backend;
+  after_wave(runner.run_detached(detached), program.start);
 }
 
 void Engine::before_wave() {
-  for (const NameId list : scene.counted_lists)
-    board.word(list, name_field::members) = backend->count(*scene.symbols.list_of(list));
-  if (!scene.obstacles.empty()) obstacles_.refresh(*backend);
+  list_changes.take([&](ListId list, const ListChanges::Change& change) {
+    const NameId name = scene.symbols.lists()[list];
+    if (scene.counted_lists.contains(name)) board.word(name, name_field::members) = backend->count(list);
+    if (scene.obstacles.contains(name)) obstacles_.update(list, change, *backend);
+  });
 }
 
 void Engine::after_wave(const WaveResult& wave, const Place& place) {

@@ -118,6 +118,7 @@ class Engine final : public Outside {
   void run_commands();
   void replace_backend();
   void watch(NameId name);
+  void watch_lists();
   void trim_events();
   std::size_t bytes_given() const { return scene.symbols.bytes() + scene.programs.bytes() + text_bytes_; }
   static std::size_t bytes_of_text(std::string_view text) { return 3 * text.size() + 512; }
@@ -125,6 +126,8 @@ class Engine final : public Outside {
 
   BackendMaker make_backend_;
   Obstacles obstacles_;
+  /// An interpreter with no sprites, for scripts that would gain nothing from being compiled.
+  std::unique_ptr<Backend> light_runner_;
   HostWords host_words_{*this};
   const Call* running_pass_ = nullptr;
   bool is_busy_ = false, is_broken_ = false;
@@ -137,7 +140,7 @@ class Engine final : public Outside {
   std::size_t text_bytes_ = 0, next_sweep_ = 0;
 
   // What the back end knows of so far.
-  std::size_t known_properties_ = 0, known_programs_ = 0, known_sprite_names_ = 0;
+  std::size_t known_properties_ = 0, known_programs_ = 0, known_sprite_names_ = 0, known_watched_lists_ = 0;
   std::vector<bool> watched_;  // By name.
   CompileCosts earlier_costs_;
 };

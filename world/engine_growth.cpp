@@ -64,7 +64,19 @@ void Engine::catch_up() {
   const std::vector<NameId>& names = scene.symbols.sprites();
   while (scene.any_sprite_may_be_named && known_sprite_names_ < names.size())
     watch(names[known_sprite_names_++]);
+  watch_lists();
   backend->catch_up();
+}
+
+void Engine::watch_lists() {
+  const std::size_t wanted = scene.counted_lists.size() + scene.obstacles.size();
+  if (std::exchange(known_watched_lists_, wanted) == wanted) return;
+  for (const std::set<NameId>* names : {&scene.counted_lists, &scene.obstacles}) {
+    for (const NameId name : *names) {
+      const std::optional<ListId> list = scene.symbols.list_of(name);
+      list ? list_changes.watch(*list) : obstacles_.add_map(name);
+    }
+  }
 }
 
 void Engine::watch(NameId name) {
@@ -108,7 +120,6 @@ void Engine::replace_backend() {
   backend = std::move(next);
   known_properties_ = count;
   version_offset += std::uint64_t{1} << 48;
-  obstacles_.forget();
   watch_again();
 }
 

@@ -1,44 +1,66 @@
 #include "obstacles.hpp"
 
+#include "values.hpp"
+
 namespace sparkjit {
 namespace {
 
 /// A sprite without a box has one of no size. A NaN makes none either.
 bool has_area(const Obstacle& box) { return box.left < box.right && box.top < box.bottom; }
 
-}  // namespace
-
-void Obstacles::refresh(Backend& backend) {
-  for (const NameId name : scene_.obstacles) {
-    Target& target = targets_[name];
-    if (const std::optional<std::uint32_t> map = scene_.symbols.map_of(name)) {
-      if (!target.grid) target.grid.emplace(scene_.maps[*map], std::vector<Word>(), broad_phase_);
-      continue;
-    }
-    const ListId list = *scene_.symbols.list_of(name);
-    versions_.clear();
-    backend.visit_list(list, [this](const SpriteRun& run) { versions_.push_back(run.version); });
-    if (target.grid && versions_ == target.versions) continue;
-    target.versions = versions_;
-    target.grid = grid_of(list, backend);
-  }
+/// `value_of` reads a property as a number.
+Obstacle box_of(PropertyId first_of_box, auto value_of) {
+  const auto at = [&](PropertyId id) { return static_cast<float>(value_of(id)); };
+  const float left = at(property::xpos) + at(first_of_box), top = at(property::ypos) + at(first_of_box + 1);
+  return {left, top, left + at(first_of_box + 2), top + at(first_of_box + 3)};
 }
 
-CollisionGrid Obstacles::grid_of(ListId list, Backend& backend) const {
+}  // namespace
+
+void Obstacles::add_map(NameId name) {
+  std::optional<CollisionGrid>& grid = targets_[name].grid;
+  if (!grid) grid.emplace(scene_.maps[*scene_.symbols.map_of(name)], std::vector<Word>(), broad_phase_);
+}
+
+void Obstacles::update(ListId list, const ListChanges::Change& change, Backend& backend) {
+  Target& target = targets_[scene_.symbols.lists()[list]];
+  const auto follows = [&](Handle sprite) { return follow(target, sprite, list, backend); };
+  if (change.is_whole || !std::ranges::all_of(change.sprites, follows)) rebuild(target, list, backend);
+}
+
+bool Obstacles::follow(Target& target, Handle sprite, ListId list, const Backend& backend) const {
+  if (!target.grid) return false;
+  for (const auto& [handle, box] : std::exchange(target.gathered, {})) target.box_of_sprite[handle] = box;
+  if (const auto old = target.box_of_sprite.extract(sprite)) target.grid->remove(old.mapped());
+  if (!backend.is_alive(sprite)) return true;
+  const SpriteFacts facts = backend.facts(sprite);
+  const Obstacle box = box_of(*scene_.symbols.box(), [&](PropertyId id) {
+    return to_double(backend.get(sprite, id),
+                     scene_.symbols.properties()[id].is_float(backend.numbers(sprite)));
+  });
+  if (!has_area(box) || !std::ranges::binary_search(facts.lists, list)) return true;
+  const std::optional<std::uint32_t> added = target.grid->add(box, facts.key);
+  if (added) target.box_of_sprite[sprite] = *added;
+  return added.has_value();
+}
+
+void Obstacles::rebuild(Target& target, ListId list, Backend& backend) const {
   std::vector<Obstacle> boxes;
   std::vector<Word> keys;
-  const PropertyId first = *scene_.symbols.box();
+  target.gathered.clear();
+  target.box_of_sprite.clear();
+  const PropertyId first_of_box = *scene_.symbols.box();
   backend.visit_list(list, [&](const SpriteRun& run) {
     run.for_each_live([&](std::uint32_t lane) {
-      const auto at = [&](PropertyId id) { return static_cast<float>(run.properties[id][lane]); };
-      const float left = at(property::xpos) + at(first), top = at(property::ypos) + at(first + 1);
-      const Obstacle box{left, top, left + at(first + 2), top + at(first + 3)};
+      const Obstacle box = box_of(first_of_box, [&](PropertyId id) { return run.properties[id][lane]; });
       if (!has_area(box)) return;
+      if (const Handle handle = run.handle.bits(lane); handle != 0)
+        target.gathered.emplace_back(handle, boxes.size());
       boxes.push_back(box);
       keys.push_back(run.key.bits(lane));
     });
   });
-  return {std::move(boxes), std::move(keys), broad_phase_};
+  target.grid.emplace(std::move(boxes), std::move(keys), broad_phase_);
 }
 
 void Obstacles::answer(std::uint32_t bits, CallRow* rows, bool needs_earliest) const {
@@ -52,15 +74,9 @@ void Obstacles::answer(std::uint32_t bits, CallRow* rows, bool needs_earliest) c
     for (std::uint32_t lane = 0; lane < widest_vector; ++lane)
       alike |= rows[field::target][lane] == name ? 1U << lane : 0;
     const CollisionGrid& grid = *targets_.at(name).grid;
-    for (std::uint32_t near = broad_phase_ ? grid.near_lanes(bits & alike, rows) : bits & alike; near != 0;
-         near &= near - 1) {
+    for (std::uint32_t near = grid.near_lanes(bits & alike, rows); near != 0; near &= near - 1) {
       const int lane = std::countr_zero(near);
-      const auto at = [&](std::size_t row) { return float_of(rows[row][lane]); };
-      const Sweep sweep{
-          {at(field::x), at(field::y), at(field::x) + at(field::width), at(field::y) + at(field::height)},
-          at(field::move_x),
-          at(field::move_y),
-          rows[field::key][lane]};
+      const Sweep sweep = Sweep::of_lane(rows, lane);
       const std::optional<Hit> hit = has_area(sweep.box) ? grid.find(sweep, needs_earliest) : std::nullopt;
       if (!hit) continue;
       answers[collision_answer::hit][lane] = 1;

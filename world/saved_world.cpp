@@ -198,6 +198,7 @@ void restore_surroundings(const Json& json, Engine& engine) {
     engine.scripts.check_room(1);
     const Scripts::Pointer script = read_snapshot(saved.at("snapshot"), engine, true);
     script->id = saved.at("id");
+    if (engine.scripts.find(script->id)) throw Error("the saved world is damaged: two programs have one id");
     script->module = saved.at("module");
     engine.scripts.add(script);
     engine.scripts.last_id = std::max(engine.scripts.last_id, script->id);

@@ -57,6 +57,7 @@ void Scripts::add(const Pointer& script) {
   script->engine = &engine_;
   if (script->id == 0) script->id = ++last_id;
   scripts_[script->id] = script;
+  names_.emplace(fold_case(script->name), script->id);
 }
 
 void Scripts::end(ScriptData& script, ScriptState state) {
@@ -64,6 +65,7 @@ void Scripts::end(ScriptData& script, ScriptState state) {
   script.engine = nullptr;
   just_ended_.push_back(ended_.emplace_back(scripts_.at(script.id)));
   if (ended_.size() > ended_scripts_kept) ended_.pop_front();
+  names_.erase({fold_case(script.name), script.id});
   scripts_.erase(script.id);
   if (state == ScriptState::failed) return;
   Symbols& symbols = engine_.scene.symbols;
@@ -181,8 +183,9 @@ std::vector<Scripts::Pointer> Scripts::launch(const Module& module) {
   if (std::ranges::count(modules, module.name) == 0) modules.push_back(module.name);
   std::vector<Pointer> started;
   for (const motion::Launch& program : module.launches) {
-    add(started.emplace_back(make(program)));
-    started.back()->name = started.back()->module = module.name;
+    const Pointer& script = started.emplace_back(make(program));
+    script->name = script->module = module.name;
+    add(script);
   }
   return started;
 }
@@ -207,12 +210,19 @@ std::vector<Scripts::Pointer> Scripts::active() const {
   return {all.begin(), all.end()};
 }
 
-Scripts::Pointer Scripts::find(const std::function<bool(const ScriptData&)>& matches) const {
-  const auto running = std::find_if(scripts_.rbegin(), scripts_.rend(),
-                                    [&](const auto& entry) { return matches(*entry.second); });
-  if (running != scripts_.rend()) return running->second;
-  const auto found =
-      std::find_if(ended_.rbegin(), ended_.rend(), [&](const Pointer& script) { return matches(*script); });
+Scripts::Pointer Scripts::find(std::uint64_t id) const {
+  if (const auto running = scripts_.find(id); running != scripts_.end()) return running->second;
+  const auto found = std::ranges::find(ended_, id, &ScriptData::id);
+  return found != ended_.end() ? *found : nullptr;
+}
+
+Scripts::Pointer Scripts::find(std::string_view name) const {
+  if (name.empty()) return nullptr;
+  const std::string folded = fold_case(name);
+  const auto after = names_.upper_bound({folded, UINT64_MAX});
+  if (after != names_.begin() && std::prev(after)->first == folded) return find(std::prev(after)->second);
+  const auto found = std::find_if(ended_.rbegin(), ended_.rend(),
+                                  [&](const Pointer& script) { return fold_case(script->name) == folded; });
   return found != ended_.rend() ? *found : nullptr;
 }
 

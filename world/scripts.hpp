@@ -56,7 +56,8 @@ class Scripts {
   /// Those that have not ended.
   std::vector<Pointer> active() const;
   /// Also finds one of the last to have ended. Of several with a name, the latest.
-  Pointer find(const std::function<bool(const ScriptData&)>& matches) const;
+  Pointer find(std::uint64_t id) const;
+  Pointer find(std::string_view name) const;
   bool is_paused(std::uint64_t id) const;
 
   // For the letters of the script that is running, if one is.
@@ -74,6 +75,8 @@ class Scripts {
 
   Engine& engine_;
   std::map<std::uint64_t, Pointer> scripts_;
+  std::set<std::pair<std::string, std::uint64_t>>
+      names_;  // Of those that run, in lower case, with their ids.
   std::vector<Pointer> just_ended_;
   std::deque<Pointer> ended_;
   ScriptData* running_ = nullptr;

@@ -140,6 +140,7 @@ class Reader {
   }
 
   Datum atom(std::string_view token, std::size_t offset) const {
+    if (const std::optional<std::string> fault = fault_in_encoding(token)) throw Fault{offset, *fault};
     const std::size_t sign = token[0] == '+' || token[0] == '-' ? 1 : 0;
     const std::string_view digits = token.substr(sign + (token.substr(sign).starts_with('.') ? 1 : 0));
     if (digits.empty() || digits[0] < '0' || digits[0] > '9') {

@@ -14,6 +14,8 @@ using Variable = ir::Variables::Id;
 /// What the marks of a motion program mean.
 constexpr assembly::Instruction destroy_instruction{assembly::Opcode::destroy};
 
+constexpr std::ptrdiff_t pieces_of_a_sequence = 6;
+
 class Lowering {
  public:
   Lowering(SpriteValues& sprite, const Code& code, std::uint32_t site_flag = 0)
@@ -99,7 +101,7 @@ class Lowering {
 
   Value resume_by_kind(const Node& node, Value lanes) {
     switch (node.kind) {
-      case NodeKind::sequence: return resume_sequence(node, lanes);
+      case NodeKind::sequence: return resume_sequence(node, node.children, lanes, none_);
       case NodeKind::branch: {
         const Value first = resume_child(node, node.children[0], lanes);
         return first | resume_child(node, node.children[1], lanes);
@@ -121,19 +123,34 @@ class Lowering {
     return lanes;
   }
 
-  Value resume_sequence(const Node& node, Value lanes) {
-    Value flowing = none_;
-    std::size_t first = 0;
-    for (std::size_t n = 0; n < node.children.size(); ++n) {
-      const Node& child = node.children[n];
-      if (!child.waits.any() && n + 1 < node.children.size()) continue;
+  /// `flowing` are the lanes that have finished the children before `children`.
+  Value resume_sequence(const Node& node, std::span<const Node> children, Value lanes, Value flowing) {
+    const auto waits = [](const Node& child) { return child.waits.any(); };
+    const std::ptrdiff_t waiting = std::ranges::count_if(children, waits);
+    // A long one goes in pieces, so that a run skips most of it.
+    const std::ptrdiff_t piece = waiting > 2 * pieces_of_a_sequence ? waiting / pieces_of_a_sequence : 1;
+    for (std::size_t first = 0, n = 0, met = 0; n < children.size(); ++n) {
+      const Node& child = children[n];
+      if ((!child.waits.any() || ++met % piece != 0) && n + 1 < children.size()) continue;
       // No slot that lasts only for a run is read past a wait, so these can be skipped as one.
-      const std::span<const Node> stretch = std::span(node.children).subspan(first, n + 1 - first);
-      flowing = variables_.skip_unless(flowing, [&] { return start_each(stretch, flowing); });
-      flowing = flowing | resume_child(node, child, lanes);
+      const std::span<const Node> stretch = children.subspan(first, n + 1 - first);
+      if (piece > 1) {
+        const Value inside = lanes & is_within({stretch[0].waits.first, child.waits.end});
+        flowing = variables_.skip_unless(flowing | inside,
+                                         [&] { return resume_sequence(node, stretch, lanes, flowing); });
+        slots_.forget_constants();
+      } else {
+        flowing = variables_.skip_unless(flowing, [&] { return start_each(stretch, flowing); });
+        flowing = flowing | resume_child(node, child, lanes);
+      }
       first = n + 1;
     }
     return flowing;
+  }
+
+  Value is_within(Waits waits) {
+    const Word first = waits.first + 1, count = waits.end - waits.first;
+    return count == 1 ? places_[thread_] == first : below(places_[thread_] - first, count);
   }
 
   Value resume_child(const Node& parent, const Node& child, Value lanes) {
@@ -144,9 +161,7 @@ class Lowering {
   Value resume_within(const Node& node, Value lanes) {
     slots_.forget_constants();
     if (!node.waits.any()) return none_;
-    const Value place = places_[thread_];
-    const Word first = node.waits.first + 1, count = node.waits.end - node.waits.first;
-    const Value is_here = count == 1 ? place == first : below(place - first, count);
+    const Value is_here = is_within(node.waits);
     const bool follows_from_place = lanes.is(placed_) && thread_ == 0;
     const Value inside = follows_from_place ? is_here : lanes & is_here;
     const Value outer = std::exchange(placed_, follows_from_place ? inside : none_);

@@ -196,6 +196,8 @@ struct Code {
   std::vector<SlotId> kept_slots;
   std::vector<Routine> routines;
   std::vector<Site> sites;
+  /// A run is short, and neither makes nor reads another sprite.
+  bool is_light = false;
 
   auto operator<=>(const Code&) const = default;
 

@@ -5,6 +5,8 @@
 namespace sparkjit::motion {
 namespace {
 
+constexpr std::uint64_t heavy = 256;
+
 bool writes_only_its_slot(const Node& node) {
   return node.kind == NodeKind::define || node.kind == NodeKind::assign;
 }
@@ -143,6 +145,16 @@ class Lifetimes {
   std::uint32_t epoch_ = 0, position_ = 0, wait_ = 0;
 };
 
+/// About the most nodes that one run of a node visits, with `heavy` for what a light program lacks.
+std::uint64_t weight(const Node& node) {
+  const bool reads_sprites = node.kind == NodeKind::define && (node.op == Op::seen || node.op == Op::alive);
+  const bool spins = node.kind == NodeKind::each ||
+                     (node.kind == NodeKind::loop && may_pass(node.children[loop_part::body]));
+  std::uint64_t sum = reads_sprites || spins || node.kind == NodeKind::spawn ? heavy : 1;
+  for (const Node& child : node.children) sum += weight(child);
+  return sum;
+}
+
 }  // namespace
 
 void analyse(Code& code) {
@@ -150,6 +162,7 @@ void analyse(Code& code) {
   std::uint32_t waits = 0;
   number_waits(code.body, waits);
   const Lifetimes measured(code);
+  code.is_light = weight(code.before) + weight(code.body) + weight(code.after) < heavy;
 }
 
 }  // namespace sparkjit::motion

@@ -168,6 +168,8 @@ class World {
   std::optional<Value> evaluate(std::string_view source, const ScriptOptions& options = {});
   /// Those that have not ended, in the order in which they run.
   std::vector<Script> scripts() const;
+  /// The one of those that has this id.
+  std::optional<Script> script(std::uint64_t id) const;
   /// Continues a `Script::snapshot` from this world or another.
   Script adopt(std::string_view snapshot, bool is_owner = true);
 

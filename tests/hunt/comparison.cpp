@@ -67,7 +67,9 @@ std::string act_as_host(World& world, Dice dice) {
       case 7: world.run_list(list); break;
       case 8: world.run("(for 0.5s (set! ypos (+ ypos (random))) (set! scale 2))", {.target = name}); break;
       case 9:
-        world.load_program(world.sprite(name), "jitter xpos 2\nbst 3\nl-add c", Language::assembly);
+        world.load_program(world.sprite(name),
+                           fmt::format("jitter xpos {}\nbst 3\nl-add c", dice.between(2, 9)),
+                           Language::assembly);
         break;
       case 10: dice.one_in(2) ? world.destroy(world.sprite(name)) : world.empty_list(2); break;
       case 11:

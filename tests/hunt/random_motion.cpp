@@ -129,6 +129,9 @@ const std::map<char, Rule> grammar{
        "(seq (wait-event zone:enter) I)",
        "(states (one W -> two) (two I W :until C -> one) (three W) (* :when C -> three))",
        "(states :initial two (one I -> two) (two W -> three) (three W :until (> state-time T) -> one))",
+       "(seq (wait T) I (wait 0) (wait 0) I (wait T) (wait 0) (wait 0) W (wait 0) (wait 0) I (wait 0) (wait "
+       "0)"
+       " (wait 0) (wait T) I (wait 0) I)",
        "(race (host-hold N) W)"}}},
 };
 
