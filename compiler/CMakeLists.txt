@@ -38,6 +38,7 @@ sparkjit_layer(compiler
   programs.cpp
   source.cpp
   specialise.cpp
+  stack_room.cpp
   symbols.cpp
 )
 target_include_directories(sparkjit_compiler PUBLIC motion PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -25,6 +25,9 @@ class Diagnostics {
   std::size_t reports() const { return reports_; }
   void throw_if_any() const;
 
+  /// By all the programs of the load.
+  std::size_t forms_expanded = 0;
+
  private:
   std::vector<Diagnostic> found_;
   std::set<Place> places_;

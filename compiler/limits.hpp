@@ -13,6 +13,7 @@ inline constexpr std::uint32_t faults = 1000;
 inline constexpr std::uint32_t nesting = 256;
 inline constexpr std::uint32_t expanded_nesting = 768;
 inline constexpr std::uint32_t data = 2'000'000;  // Words and forms, in a source or once expanded.
+inline constexpr std::uint32_t forms_in_a_load = 10'000'000;
 inline constexpr std::uint32_t scripts = 65'536;
 inline constexpr std::uint32_t flows = 1024;
 inline constexpr std::uint32_t operations = 100'000;

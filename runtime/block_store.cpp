@@ -32,7 +32,7 @@ void BlockStore::recycle(Block& block) {
   reset_columns(block, 0, 0);
   block.group = nullptr;
   block.lanes = block.live_count = block.history = 0;
-  block.newborn = block.alone = block.has_watched = false;
+  block.newborn = block.is_joiner = block.alone = block.has_watched = false;
   block.named_lanes.clear();
   const tbb::spin_mutex::scoped_lock lock(mutex_);
   spare_.push_back(&block);

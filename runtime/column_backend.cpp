@@ -268,7 +268,7 @@ class ColumnBackend final : public Backend {
 
   void put_back(Block& block, Handle handle) {
     changes_.note(*block.lists, handle);
-    storage_.groups.adopt(block, false);
+    storage_.groups.adopt(block);
     storage_.named.publish(handle);
   }
 

@@ -31,6 +31,7 @@ struct Block {
   CodeId code = 0;
   const ListSet* lists = nullptr;
   bool newborn = false;
+  bool is_joiner = false;    // Only as a wave ends: it has yet to run in this pass.
   bool alone = false;        // Takes in no other sprite, so that its own can be run in place.
   bool has_watched = false;  // May hold a sprite that programs can see.
 

@@ -76,10 +76,10 @@ void Groups::adopt_with_past(Block& block, std::span<const ColumnView> past) {
   block.history = std::min<std::uint32_t>(past.size() / 2, group_for(block).history);
   for (std::uint32_t n = 0; n < 2 * block.history; ++n)
     store_.assign(block, block.columns[layout_.first_past() + n], past[n]);
-  adopt(block, false);
+  adopt(block);
 }
 
-void Groups::adopt(Block& block, bool stay_whole) {
+bool Groups::adopt(Block& block) {
   Group& group = group_for(block);
   // Steps that it kept no positions for count as spent where it was before them, or where it is.
   for (std::uint32_t n = 2 * block.history; n < 2 * group.history; ++n) {
@@ -89,14 +89,16 @@ void Groups::adopt(Block& block, bool stay_whole) {
   block.history = group.history;
   block.newborn = false;
   block.touch();
-  if (!stay_whole && !group.blocks.empty() && try_merge(*group.blocks.back(), block)) return;
+  if (!group.blocks.empty() && try_merge(*group.blocks.back(), block)) return false;
   block.group = &group;
   group.blocks.push_back(&block);
-  if (stay_whole) mark_untidy(group);
+  if (block.is_joiner) mark_untidy(group);
+  return true;
 }
 
 bool Groups::try_merge(Block& to, Block& from) {
-  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone)
+  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone ||
+      to.is_joiner != from.is_joiner)
     return false;
   const std::uint32_t first = to.lanes;
   store_.append(to, from, from.live());

@@ -34,9 +34,9 @@ class Groups {
   const std::vector<Group*>& of_list(ListId list) const { return by_list_[list]; }
   const std::list<Group>& all() const { return groups_; }
 
-  /// Puts a block at the end of its group. A small one is emptied into the last and recycled, unless
-  /// it must `stay_whole`.
-  void adopt(Block& block, bool stay_whole);
+  /// Puts a block at the end of its group. A small one is emptied into the last and recycled, and then
+  /// this returns false.
+  bool adopt(Block& block);
   /// The block that one more sprite with this code and these lists would be added to, if it has room.
   Block* open_block(CodeId code, const ListSet* lists) const;
   void adopt_with_past(Block& block, std::span<const ColumnView> past);

@@ -77,6 +77,7 @@ WaveResult WaveRunner::end(std::optional<ListId> running) {
   if (log.arrivals.size() > 1) std::ranges::sort(log.arrivals, {}, &Ordered::order);
   for (const Arrival& arrival : log.arrivals) admit(*arrival.block, running);
   log.arrivals.clear();
+  for (Block* block : joiners_) block->is_joiner = false;
   // Joiners have yet to run, so they must not be mixed with sprites that have.
   if (joiners_.empty()) groups.merge_small_blocks();
 
@@ -113,10 +114,9 @@ void WaveRunner::refuse_births() {
 void WaveRunner::admit(Block& block, std::optional<ListId> running) {
   if (block.live_count == 0) return storage_.blocks.recycle(block);
   storage_.outside.list_changes.note(*block.lists);
-  if (block.newborn && running && std::ranges::binary_search(*block.lists, *running))
-    joiners_.push_back(&block);
-  // Once a joiner is last in its group, what follows must not be emptied into it.
-  storage_.groups.adopt(block, !joiners_.empty());
+  const bool is_joiner = block.is_joiner =
+      block.newborn && running && std::ranges::binary_search(*block.lists, *running);
+  if (storage_.groups.adopt(block) && is_joiner) joiners_.push_back(&block);
 }
 
 }  // namespace sparkjit

@@ -180,8 +180,10 @@ std::optional<std::uint32_t> StageReader::read_image(const Field& field) {
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load(path->c_str(), &width, &height, nullptr, 4), stbi_image_free);
   if (!pixels) {
+    const std::string cause = fmt::format("it is no PNG, is damaged, or is past the limit of {} a side ({})",
+                                          largest_image_side, stbi_failure_reason());
     field.fault(fmt::format("cannot read the image {}: {}", path->string(),
-                            std::filesystem::exists(*path) ? stbi_failure_reason() : "no such file"));
+                            std::filesystem::exists(*path) ? cause : "no such file"));
     return std::nullopt;
   }
   files_.push_back(*path);

@@ -15,7 +15,7 @@ command_packages=(
 test_packages=(
   libgtest-dev libgmock-dev libbenchmark-dev
   vulkan-validationlayers xvfb xauth xdotool x11-utils ffmpeg
-  libsdl2-dev python3
+  libsdl2-dev python3 locales
 )
 ship_packages=(
   git file dpkg-dev qemu-user g++-aarch64-linux-gnu

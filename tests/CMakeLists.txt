@@ -29,11 +29,15 @@ add_executable(sparkjit_tests
   command_test.cpp
   corners_test.cpp
   differential_test.cpp
+  everyday_files_test.cpp
   examples_test.cpp
+  guard_page_test.cpp
   host_test.cpp
+  limits_test.cpp
   load_errors_test.cpp
   motion_test.cpp
   random_test.cpp
+  readers_test.cpp
   saving_test.cpp
   storage_test.cpp
   sweep_test.cpp
@@ -46,7 +50,7 @@ target_compile_definitions(sparkjit_tests PRIVATE
 # With sanitizers, GCC 12 wrongly sees uninitialised members in std::regex.
 target_compile_options(sparkjit_tests PRIVATE -O1 -Wno-maybe-uninitialized)
 target_link_libraries(sparkjit_tests PRIVATE
-  sparkjit_comparison GTest::gmock_main nlohmann_json::nlohmann_json)
+  sparkjit_readers sparkjit_jit sparkjit_world GTest::gmock_main nlohmann_json::nlohmann_json)
 add_dependencies(sparkjit_tests sparkjit_command)
 gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 

@@ -39,6 +39,27 @@ TEST(Differential, AgreesAtAnyThreadCount) {
     expect_agreement(300 + n, 80'000, {{.threads = 1}, {.threads = 2}, {.threads = 5}}, 3);
 }
 
+TEST(Differential, AgreesOnProgramsThatAreCutUpOrTooLongToOptimise) {
+  for (const int lines : {60, 1400}) {
+    const std::string waits = repeated("(set! xvel (* xvel (random 2))) (wait (random 0.3)) ", lines / 2);
+    const std::string scene =
+        "rate = 10\nlist = [{ name = 'a' }, { name = 'b' }, { name = 'c' }]\n"
+        "[[sprite]]\nlists = ['a']\ncount = 40\nxvel = 1\nmotion = '" +
+        waits + waits +
+        "'\n"
+        "[[sprite]]\nlists = ['a']\ncount = 40\nprogram = '''" +
+
+        repeated("jitter xpos 9\njitter yvel xpos\nbeq xpos 90\n", lines) + "'''";
+    World reference(Scene::parse(scene), {.backend = BackendKind::interpreter});
+    step(reference, 130);
+    for (const WorldOptions& mode : instruction_sets()) {
+      World world(reference.scene(), mode);
+      step(world, 130);
+      EXPECT_EQ(world.hash(), reference.hash()) << lines;
+    }
+  }
+}
+
 TEST(Differential, ShrinkingKeepsOnlyWhatFails) {
   const auto fails = [](const std::string& text) {
     return text.find("(bad") != std::string::npos && text.find("count") != std::string::npos;

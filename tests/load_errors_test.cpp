@@ -94,9 +94,6 @@ TEST(LoadErrors, AreFewAndShort) {
 }
 
 TEST(LoadErrors, RefuseWhatIsPastALimit) {
-  const auto repeated = [](const std::string& text, int times) {
-    return fmt::format("{}", fmt::join(std::vector(times, text), ""));
-  };
   EXPECT_THAT(load_errors(std::string((16 << 20) + 1, '\n')), HasSubstr("limit of 16 MiB"));
   EXPECT_THAT(program_errors(repeated("add xpos 1\n", 100'001)), HasSubstr("limit of 100000 operations"));
   EXPECT_THAT(load_errors(repeated("'a,('.", 200'000) + "a = 1"), HasSubstr("nesting limit of 256"));

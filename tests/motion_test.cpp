@@ -17,12 +17,6 @@ std::string crowd(const std::string& keys, const std::string& motion) {
                      motion);
 }
 
-std::string repeated(const std::string& text, int times) {
-  std::string all;
-  for (int n = 0; n < times; ++n) all += text;
-  return all;
-}
-
 TEST(MotionText, AndJsonAreOneTree) {
   const std::vector<std::pair<std::string, std::string>> pairs{
       {R"((emit "stroke" side))", R"([["emit",{"s":"stroke"},"side"]])"},
@@ -306,6 +300,63 @@ TEST_P(Motion, CollisionsAgreeWithBruteForce) {
       EXPECT_NEAR(found[n][1], boxes[n].y + first * boxes[n].dy, 2e-3);
     }
   }
+}
+
+/// Each sprite keeps its last hit in its colour, so the hash covers it.
+void expect_both_backends_to_hit_alike(const std::string& rows, const std::function<void(World&, int)>& act) {
+  const Scene scene = Scene::parse("rate = 4\n" + crowd("rows = [" + rows + "]", "") + R"x([[sprite]]
+name = "feeler"
+motion = """(while true (set! frame (count all)) (when (touching all)
+              (set! red (vec-x hit-pos)) (set! green (vec-y hit-pos)) (set! blue (dot hit-normal (vec 1 2)))))"""
+box = [3, 2]
+)x");
+  World reference(scene, {.backend = BackendKind::interpreter}), world(scene);
+  for (int round = 0; round < 12; ++round) {
+    act(reference, round);
+    act(world, round);
+    ASSERT_EQ(world.hash(), reference.hash()) << "round " << round;
+  }
+  EXPECT_NE(world.hash(), World(scene).hash());
+}
+
+TEST(Collisions, InHeapsAndFarClustersAreThoseOfTheInterpreter) {
+  for (std::uint32_t seed = 0; seed < 8; ++seed) {
+    Dice dice(seed);
+    std::string rows;
+    for (int n = 0; n < 400; ++n) {
+      rows += fmt::format("{{ xpos = {}, ypos = {}, box = [{}, 2] }},",
+                          n % 2 * 100'000 + dice.between(0, 1 << seed),
+                          dice.between(0, static_cast<int>(seed)), dice.between(1, 3));
+    }
+    expect_both_backends_to_hit_alike(rows, [&](World& world, int round) {
+      Dice same(seed + round);
+      std::vector<SpawnValues> values{{"xpos"}, {"ypos"}, {"xvel"}, {"yvel"}};
+      for (SpawnValues& value : values) {
+        for (int n = 0; n < 30; ++n)
+          value.values.push_back(same.between(-2, 2) * (value.property[1] == 'v' ? 8 : 2));
+      }
+      world.spawn(world.sprite("feeler"), 0, 30, values);
+      world.step();
+    });
+  }
+}
+
+TEST(Collisions, FollowSpritesThatChangeOneAtATime) {
+  expect_both_backends_to_hit_alike(repeated("{ box = [1, 1], xpos = 9 },", 100),
+                                    [](World& world, int round) {
+                                      Dice dice(round);
+                                      for (int n = 0; n < 8; ++n)
+                                        world.join(world.clone(world.sprite("feeler")), 0);
+                                      std::vector<SpriteId> sprites = world.members(0);
+                                      std::ranges::sort(sprites);
+                                      for (const SpriteId sprite : sprites) {
+                                        world.move(sprite, dice.between(0, 30), dice.between(0, 9));
+                                        world.set(sprite, SpriteProperty::xvel, dice.between(-20, 20));
+                                        world.run_single(sprite);
+                                        if (dice.one_in(12))
+                                          dice.one_in(2) ? world.destroy(sprite) : world.leave(sprite, 0);
+                                      }
+                                    });
 }
 
 }  // namespace

@@ -70,6 +70,21 @@ TEST(Storage, ManyEmittersNeedNoMoreKernelsThanOne) {
   EXPECT_EQ(one.statistics().kernels, 3U);
 }
 
+TEST(Storage, ProgramsThatDifferOnlyInNumbersShareMachineCode) {
+  std::string scene = "list = [{ name = 'all' }]\n";
+  for (int n = 2; n < 200; ++n)
+    scene += fmt::format(
+        "[[sprite]]\nlists = ['all']\ncount = 3\nprogram = '''add xpos {}\njitter ypos {}'''\n", n, 300 + n);
+  World reference(Scene::parse(scene), {.backend = BackendKind::interpreter});
+  step(reference, 3);
+  for (const WorldOptions& mode : every_mode()) {
+    World world(reference.scene(), mode);
+    step(world, 3);
+    EXPECT_EQ(world.hash(), reference.hash());
+    EXPECT_LE(world.statistics().kernels, 6U);
+  }
+}
+
 TEST(Storage, KeepsOnceWhatIsEqualAcrossABlock) {
   World world(Scene::parse(emitters_and_sparks + emitter(0, 8000)), {.trails = Trails::none});
   step(world, 30);

@@ -85,6 +85,12 @@ std::string refusal(const std::function<void()>& call) {
 
 std::string run_errors(const World& world) { return Error(world.errors()).what(); }
 
+std::string repeated(const std::string& text, int times) {
+  std::string all;
+  for (int n = 0; n < times; ++n) all += text;
+  return all;
+}
+
 double resident_bytes() {
   double size = 0, resident = 0;
   std::ifstream("/proc/self/statm") >> size >> resident;
@@ -113,7 +119,13 @@ std::string read_file(const std::filesystem::path& path) {
   return text.str();
 }
 
-Outcome run_command(const std::vector<std::string>& arguments, const std::string& input) {
+Outcome run_command(std::vector<std::string> arguments, const std::string& input, const std::string& setup) {
+  arguments.insert(arguments.begin(), SPARKJIT_COMMAND);
+  if (!setup.empty()) arguments.insert(arguments.begin(), {"bash", "-c", setup + "; exec \"$0\" \"$@\""});
+  return run_program(arguments, input);
+}
+
+Outcome run_program(const std::vector<std::string>& words, const std::string& input) {
   const Scratch scratch;
   const std::string in = scratch.write("in", input), out = scratch.path("out"), err = scratch.path("err");
   posix_spawn_file_actions_t files;
@@ -121,11 +133,10 @@ Outcome run_command(const std::vector<std::string>& arguments, const std::string
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, in.c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
-  std::vector<char*> argv{const_cast<char*>(SPARKJIT_COMMAND)};
-  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
-  argv.push_back(nullptr);
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t n = 0; n < words.size(); ++n) argv[n] = const_cast<char*>(words[n].c_str());
   pid_t child = 0;
-  const int error = posix_spawn(&child, argv[0], &files, nullptr, argv.data(), environ);
+  const int error = posix_spawnp(&child, argv[0], &files, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&files);
   if (error != 0) throw std::system_error(error, std::generic_category());
   int status = 0;

@@ -51,6 +51,8 @@ std::string refusal(const std::function<void()>& call);
 /// The names of the events of the last step and since.
 std::vector<std::string> event_names(const World& world);
 
+std::string repeated(const std::string& text, int times);
+
 /// A sanitizer has a heap of its own, keeps freed memory, and reserves more than any `ulimit` allows.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 inline constexpr bool can_measure_memory = false;
@@ -82,7 +84,10 @@ struct Outcome {
   std::string out, err;
 };
 
-/// Runs the built command, with no shell.
-Outcome run_command(const std::vector<std::string>& arguments, const std::string& input = "");
+/// Finds the first word on the `PATH`.
+Outcome run_program(const std::vector<std::string>& words, const std::string& input = "");
+/// Runs the built command. `setup` is for bash, in the same process; the arguments stay text.
+Outcome run_command(std::vector<std::string> arguments, const std::string& input = "",
+                    const std::string& setup = "");
 
 }  // namespace sparkjit::test

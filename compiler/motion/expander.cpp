@@ -7,6 +7,8 @@
 #include "limits.hpp"
 
 // Names and calls. expander_values.cpp has types, and expander_sprite.cpp what reaches outside.
+#include "stack_room.hpp"
+
 namespace sparkjit::motion {
 namespace {
 
@@ -68,7 +70,13 @@ Expander::Expander(const Request& request, Catalog& scene_catalog, Diagnostics& 
 }
 
 Expander::Deeper::Deeper(Expander& expander) : depth_(expander.depth_) {
-  if (++depth_ <= limits::expanded_nesting) return;
+  constexpr std::size_t least_stack_room = 48 << 10;
+  // This takes more stack than anything that later walks the tree. Asking is slow the first time.
+  if (++depth_ > 8 && stack_room() < least_stack_room) {
+    expander.fault("forms nest too deeply here for this thread's stack");
+    throw TooLarge{};
+  }
+  if (depth_ <= limits::expanded_nesting) return;
   expander.fault(
       fmt::format("forms nest past the limit of {} here once calls are expanded; recursion is not allowed",
                   limits::expanded_nesting));
@@ -83,6 +91,11 @@ Term Expander::expand(const Datum& datum, const Scope& scope) {
     fault(fmt::format("this program is past the limit of {} operations once its calls are expanded",
                       limits::operations));
     throw TooLarge{};
+  }
+  if (++diagnostics_.forms_expanded > limits::forms_in_a_load) {
+    fault(fmt::format("these programs together are past the limit of {} forms once their calls are expanded",
+                      limits::forms_in_a_load));
+    diagnostics_.throw_if_any();
   }
   const Deeper deeper(*this);
   Term term = expand_datum(datum, scope);

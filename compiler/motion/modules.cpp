@@ -29,6 +29,7 @@ ProgramId check_with_library(const Snippet& snippet, std::size_t library_bytes, 
   std::vector<Datum> library, own;
   for (Datum& form : read(snippet, diagnostics))
     (form.place.offset < library_bytes ? library : own).push_back(std::move(form));
+  // If this throws, the caller puts the catalog back.
   Definitions shared = std::exchange(catalog.shared, {});
   take_definitions(std::move(library), catalog.shared, diagnostics);
   const ProgramId program = check_forms(std::move(own), request, catalog, diagnostics);

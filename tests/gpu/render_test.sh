@@ -66,6 +66,32 @@ expect_failure 1 "ffmpeg failed" small_disk render scene.toml --steps 9 -o kept.
 expect_failure 1 "needs ffmpeg" env PATH=/nowhere "$sparkjit" render scene.toml --steps 1 -o kept.mp4
 expect_equal "$(cat kept.png kept.mp4 | xargs) $(find . -name '*.part')" "old old "
 
+# PNGs as editors save them. The last is interlaced.
+for format in gray ya8 gray16be pal8 rgb48be rgba64be 'rgb24 -flags +ildct'; do
+  # shellcheck disable=SC2086
+  ffmpeg -v error -y -f lavfi -i "color=white:16x16,format=gray,geq=255*lt(X\\,8)" -frames:v 1 \
+    -pix_fmt $format 'my árt.png'
+  write_scene $'image = "my árt.png"\ncolor = "#ff8000"'
+  render scene.toml --steps 0 -o art.png
+  expect_equal "$format $(pixel 94 200 -i art.png) $(pixel 105 200 -i art.png)" "$format ff8000 000000"
+done
+
+# With lavapipe's own LLVM loaded ahead of ours, both the JIT and the shaders still work.
+write_scene
+other_llvm=$(ldd /usr/lib/*/libvulkan_lvp.so | awk '/libLLVM/ { print $3; exit }')
+LD_PRELOAD=$other_llvm ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 MESA_SHADER_CACHE_DISABLE=true \
+  render scene.toml --steps 2 -o beside.png
+cmp one.png beside.png
+
+# Ctrl-C in the middle of a video. Without job control, a background command would ignore it.
+set -m
+"$sparkjit" render scene.toml --steps 100000000 -o kept.mp4 2>errors.txt &
+until [[ -n $(find . -name '*.part' -size +0) ]]; do sleep 0.05; done
+kill -INT $!
+wait $! || expect_equal "$? $(<errors.txt)" "1 sparkjit: interrupted"
+set +m
+expect_equal "$(<kept.mp4) $(find . -name '*.part')" "old "
+
 write_image sheet.png 10x4 red
 write_scene $'image = "sheet.png"\nframes = 3'
 expect_failure 1 "10 by 4 pixels does not divide into 3 by 1 frames" "$sparkjit" check scene.toml

@@ -117,6 +117,10 @@ TEST(Upload, AListLargerThanOneBufferDrawsWhole) {
   EXPECT_GT(renderer.statistics().bytes_sent, options.buffer_bytes);
 }
 
+TEST(Renderer, CanBeMadeManyTimesInOneProcess) {
+  for (int n = 0; n < 40; ++n) ASSERT_FALSE(vulkan_devices().empty()) << n;
+}
+
 TEST(Renderer, GoesOnAfterAPictureThatIsTooLarge) {
   const Stage stage = square_stage();
   Renderer& renderer = shared_renderer(stage);

@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <clocale>
+
+#include "support.hpp"
+
+// Files as people save them, and hosts as people set them up.
+namespace sparkjit::test {
+namespace {
+
+using testing::HasSubstr;
+using Change = std::function<std::string(std::string)>;
+
+const std::vector<std::pair<std::string, std::string>> clean_files{
+    {"my scène.toml", R"x(# Déjà vu
+list = [{ name = "étincelles" }]
+map = [{ name = "sol", tile = [4, 4], file = "sol é.csv" }, { name = "mur", tile = [4, 4], tiles = """
+.#
+##""" }]
+sprite = [
+  { name = "fusée", lists = ["étincelles"], box = [2, 2], file = "un deux.mcp" },
+  { lists = ["étincelles"], box = [2, 2], xpos = 0.5, file = "à pied.motion" },
+  { lists = ["étincelles"], file = "arbre ß.json" },
+]
+)x"},
+    {"sol é.csv", "-1,0\n1,-1\n"},
+    {"un deux.mcp", "add xpos, 1 ; à droite\nbmp sol\nadd ypos, 2\nbnm mur\nsound éclat\n"},
+    {"à pied.motion", "; à gauche\n(while true\n  (set! xvel (if (touching mur) 1.25 (of fusée xpos))))\n"},
+    {"arbre ß.json", "[\n  [\"wait\", 0.05],\n  [\"set!\", \"yvel\", 2.5]\n]\n"}};
+
+std::uint64_t hash_of_files(const Change& change) {
+  const Scratch scratch;
+  for (const auto& [name, text] : clean_files) scratch.write(name, change(text));
+  World world(Scene::load(scratch.path(clean_files[0].first)));
+  step(world, 12);
+  EXPECT_EQ(world.count(0), 3U);
+  EXPECT_GT(named(world, "fusée").ypos, 0);
+  return World::restore(world.scene(), world.save()).hash();
+}
+
+Change replacing(const std::string& from, const std::string& to) {
+  return [=](std::string text) {
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+      text.replace(at, from.size(), to);
+    return text;
+  };
+}
+
+TEST(EverydayFiles, EveryKindOfFileGivesWhatACleanOneDoes) {
+  const std::uint64_t clean = hash_of_files(std::identity());
+  const std::map<std::string, Change> changes{
+      {"CRLF", replacing("\n", "\r\n")},
+      {"a byte-order mark", [](const std::string& text) { return "\xEF\xBB\xBF" + text; }},
+      {"tabs", replacing(", ", ",\t")},
+      {"tabs to indent", replacing("\n  ", "\n\t")},
+      {"no last line end", [](const std::string& text) { return text.substr(0, text.size() - 1); }},
+      {"blank lines at the end", [](const std::string& text) { return text + "\n\n"; }},
+      {"capitals", replacing("add xpos", "ADD XPos")}};
+  for (const auto& [name, change] : changes) EXPECT_EQ(hash_of_files(change), clean) << name;
+  EXPECT_NE(hash_of_files(replacing("2.5", "2.75")), clean);
+}
+
+TEST(EverydayFiles, Latin1MayStandInCommentsButNotInWords) {
+  World world(Scene::parse("sprite = [{ name = 'a' }]"));
+  const auto load = [&](const char* text, Language language) {
+    return refusal([&] { world.load_program(world.sprite("a"), text, language); });
+  };
+  EXPECT_EQ(load("(emit cafe) ; caf\xE9", Language::motion), "");
+  EXPECT_EQ(load("sound cafe ; caf\xE9", Language::assembly), "");
+  EXPECT_THAT(load("(emit caf\xE9)", Language::motion), HasSubstr(":1:7: this word is not UTF-8"));
+  EXPECT_THAT(load("sound caf\xE9", Language::assembly), HasSubstr(":1:7: this word is not UTF-8"));
+}
+
+TEST(EverydayFiles, AHostsNameThatIsNotUtf8IsTheSameAfterASave) {
+  World world(
+      Scene::parse("list = [{ name = 'all' }]\n[[sprite]]\nlists = ['all']\nvars = { mood = 'calm' }\n"
+                   "motion = '(set! mood (param given))'"));
+  world.set_parameter("given", "caf\xE9");
+  const std::size_t list = world.add_list("th\xE9");
+  world.step();
+  const World restored = World::restore(world.scene(), world.save());
+  EXPECT_EQ(restored.hash(), world.hash());
+  EXPECT_EQ(restored.list("th\xE9"), list);
+}
+
+/// Numbers as they pass through each kind of text.
+std::string numbers_in_text() {
+  World world(Scene::parse("rate = 2.5\n[[sprite]]\nname = 'a'\nxpos = 1234.5"));
+  const Script script = world.run("(let ((n (random 0.5 1500.25))) (wait 9.5s))");
+  world.step();
+  return fmt::format(
+      "{} {} {} {} {} {}", hash_of_files(std::identity()), motion_to_json("(wait 1234.5ms)"),
+      world.command(
+          R"x({"command": "motion.eval", "source": "(+ (of a xpos) (param p))", "params": {"p": 0.25}})x"),
+      world.adopt(script.snapshot()).snapshot(), world.save(), load_errors("rate = -0.5"));
+}
+
+TEST(EverydayFiles, ALocaleWithDecimalCommasChangesNothing) {
+  const std::string plain = numbers_in_text();
+  const Scratch scratch;
+  ASSERT_EQ(run_program({"localedef", "-i", "de_DE", "-f", "UTF-8", scratch.path("de_DE.UTF-8")}).status, 0);
+  setenv("LOCPATH", scratch.path("").c_str(), 1);
+  const std::locale before = std::locale::global(std::locale("de_DE.UTF-8"));
+  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+  EXPECT_EQ(numbers_in_text(), plain);
+  std::locale::global(before);
+}
+
+}  // namespace
+}  // namespace sparkjit::test
