@@ -325,15 +325,15 @@ TEST(Collisions, InHeapsAndFarClustersAreThoseOfTheInterpreter) {
     std::string rows;
     for (int n = 0; n < 400; ++n) {
       rows += fmt::format("{{ xpos = {}, ypos = {}, box = [{}, 2] }},",
-                          n % 2 * 100'000 + dice.between(0, 1 << seed),
-                          dice.between(0, static_cast<int>(seed)), dice.between(1, 3));
+                          n % 2 * 100'000 + dice.between(-2, seed < 7 ? 2 : 99),
+                          dice.between(-static_cast<int>(seed), 2), dice.between(1, 2));
     }
     expect_both_backends_to_hit_alike(rows, [&](World& world, int round) {
       Dice same(seed + round);
       std::vector<SpawnValues> values{{"xpos"}, {"ypos"}, {"xvel"}, {"yvel"}};
       for (SpawnValues& value : values) {
         for (int n = 0; n < 30; ++n)
-          value.values.push_back(same.between(-2, 2) * (value.property[1] == 'v' ? 8 : 2));
+          value.values.push_back(same.between(-2, 2) * (value.property[1] == 'v' ? 8 : 3));
       }
       world.spawn(world.sprite("feeler"), 0, 30, values);
       world.step();

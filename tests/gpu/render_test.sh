@@ -67,7 +67,8 @@ expect_failure 1 "needs ffmpeg" env PATH=/nowhere "$sparkjit" render scene.toml 
 expect_equal "$(cat kept.png kept.mp4 | xargs) $(find . -name '*.part')" "old old "
 
 # PNGs as editors save them. The last is interlaced.
-for format in gray ya8 gray16be pal8 rgb48be rgba64be 'rgb24 -flags +ildct'; do
+for format in gray ya8 gray16be rgb48be rgba64be 'pal8 -vf split[a][b];[a]palettegen[p];[b][p]paletteuse' \
+  'rgb24 -flags +ildct'; do
   # shellcheck disable=SC2086
   ffmpeg -v error -y -f lavfi -i "color=white:16x16,format=gray,geq=255*lt(X\\,8)" -frames:v 1 \
     -pix_fmt $format 'my árt.png'
