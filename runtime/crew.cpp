@@ -11,6 +11,13 @@
 
 namespace sparkjit {
 
+namespace {
+
+/// TBB orders work in code that ThreadSanitizer cannot see, so these say it again.
+std::atomic<unsigned> handed_out, handed_back;
+
+}  // namespace
+
 struct Crew::Threads {
   struct alignas(128) Share {
     std::atomic<std::uint32_t> taken;
@@ -35,6 +42,7 @@ void Crew::share(std::uint32_t tasks, bool backwards,
                  const std::function<void(unsigned, std::uint32_t)>& work) {
   for (Threads::Share& share : threads_->shares) share.taken.store(0, std::memory_order_relaxed);
   const auto take_shares = [&](unsigned /*unused*/) {
+    handed_out.load(std::memory_order_acquire);
     const FloatMode mode;
     const auto thread = static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
     for (unsigned offset = 0; offset < size_; ++offset) {
@@ -45,8 +53,11 @@ void Crew::share(std::uint32_t tasks, bool backwards,
         work(thread, backwards ? end - 1 - n : first + n);
       }
     }
+    handed_back.fetch_add(1, std::memory_order_release);
   };
+  handed_out.fetch_add(1, std::memory_order_release);
   threads_->arena.execute([&] { tbb::parallel_for(0U, size_, take_shares, tbb::static_partitioner()); });
+  handed_back.load(std::memory_order_acquire);
 }
 
 }  // namespace sparkjit

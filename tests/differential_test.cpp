@@ -39,6 +39,28 @@ TEST(Differential, AgreesAtAnyThreadCount) {
     expect_agreement(300 + n, 80'000, {{.threads = 1}, {.threads = 2}, {.threads = 5}}, 3);
 }
 
+TEST(Differential, CollisionsBirthsAndLettersAgreeAtAnyThreadCount) {
+  const tbb::global_control allow_more_than_the_cores(tbb::global_control::max_allowed_parallelism, 4);
+  const Scene scene = Scene::parse(R"x(list = [{ name = "all" }, { name = "chips" }]
+[[sprite]]
+name = "chip"
+program = "jitter xpos, 3\nbst 3\nl-remove chips"
+[[sprite]]
+count = 70000
+lists = ["all"]
+box = [2, 2]
+spread = { xpos = 30, ypos = 30, xvel = 90, yvel = 90 }
+motion = """(while true (when (touching all) (set! frame (dot hit-normal (vec 1 2))))
+                        (when (< (random) 0.01) (emit chipped xpos))
+                        (spawn chip :into chips :count 4 :xpos xpos))""")x");
+  World alone(scene, {.threads = 1}), shared(scene, {.threads = 4});
+  step(alone, 3);
+  step(shared, 3);
+  EXPECT_EQ(shared.hash(), alone.hash());
+  EXPECT_EQ(shared.events().size(), alone.events().size());
+  EXPECT_GT(alone.events().size(), 300U);
+}
+
 TEST(Differential, AgreesOnProgramsThatAreCutUpOrTooLongToOptimise) {
   for (const int lines : {60, 1400}) {
     const std::string waits = repeated("(set! xvel (* xvel (random 2))) (wait (random 0.3)) ", lines / 2);

@@ -285,6 +285,27 @@ TEST_P(BridgeWords, HoldsOfSpritesStopWhenTheyDie) {
   EXPECT_EQ(log, "start 1 start 1 1 1 stop stop ");
 }
 
+TEST_P(BridgeWords, HoldsStopInAWorldThatOnlyMakesPasses) {
+  int held = 0;
+  bridge.define_hold({"hum"}, [&](const HostCall&) {
+    ++held;
+    return Activity{.stop = [&] { --held; }};
+  });
+  World world(Scene::parse("rate = 1\nlist = [{ name = 'a' }, { name = 'b' }]\n"
+                           "[[sprite]]\ncount = 5\nlists = ['a']\nmotion = '(for 2 (hum))'\n"
+                           "[[sprite]]\nname = 'one'\nmotion = '(hum)'",
+                           "scene.toml", bridge),
+              GetParam());
+  std::vector<int> counts;
+  for (int round = 0; round < 4; ++round) {
+    round < 3 ? world.run_single(world.sprite("one")) : world.destroy(world.sprite("one"));
+    world.run_list(0);
+    world.run_list(1);
+    counts.push_back(held);
+  }
+  EXPECT_THAT(counts, testing::ElementsAre(6, 6, 1, 0));
+}
+
 TEST_P(BridgeWords, AnExceptionStopsOnlyTheProgramThatCalled) {
   World* self = nullptr;
   bridge.define({"check", {Type::number}}, [](const HostCall& call) {

@@ -78,7 +78,10 @@ void Engine::run_pass(Handle single, ListId list) {
   {
     const Busy busy(*this);
     trim_events();
+    hosts_pass_ = {single, list, passes};
     run_waves(single, list, {});
+    host_words_.end_pass();
+    hosts_pass_.reset();
   }
   run_commands();
 }

@@ -90,6 +90,7 @@ class Engine final : public Outside {
     if (!letters.empty()) post.sort_letters();
   }
   const Call* running_pass() const { return running_pass_; }
+  const std::optional<Pass>& hosts_pass() const { return hosts_pass_; }
   void answer(CodeId code, std::uint32_t site, std::uint32_t bits, CallRow* rows) override;
 
   SceneData scene;
@@ -130,6 +131,7 @@ class Engine final : public Outside {
   std::unique_ptr<Backend> light_runner_;
   HostWords host_words_{*this};
   const Call* running_pass_ = nullptr;
+  std::optional<Pass> hosts_pass_;  // While one is made outside a step.
   bool is_busy_ = false, is_broken_ = false;
   int readers_ = 0, open_changes_ = 0, running_commands_ = 0;
   std::map<std::tuple<Language, std::uint32_t, std::string>, ProgramId, std::less<>> programs_by_text_;

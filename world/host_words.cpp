@@ -151,19 +151,37 @@ void HostWords::poll(Batch& batch, std::size_t call) {
 void HostWords::touch(Stay& stay) const {
   stay.was_called = true;
   stay.pass = engine_.running_pass();
+  stay.hosts_pass = engine_.hosts_pass();
   stay.script = engine_.scripts.running_id();
 }
 
 void HostWords::end_step() {
-  for (auto entry = stays_.begin(); entry != stays_.end();) {
-    Stay& stay = entry->second;
+  if (stays_.empty()) return;
+  stop_unless([&](Stay& stay) {
     const bool waits_paused = engine_.scene.host_words[stay.word].kind == WordKind::lasting &&
                               engine_.scripts.is_paused(stay.script);
-    if (std::exchange(stay.was_called, false) || waits_paused ||
-        (stay.pass != nullptr && !stay.pass->is_due(engine_.steps))) {
+    return std::exchange(stay.was_called, false) || waits_paused ||
+           (stay.pass != nullptr && !stay.pass->is_due(engine_.steps));
+  });
+}
+
+void HostWords::end_pass() {
+  if (stays_.empty()) return;
+  const Pass& ended = *engine_.hosts_pass();
+  stop_unless([&](const Stay& stay) {
+    const std::optional<Pass>& last = stay.hosts_pass;
+    if (!last) return true;
+    if (last->single != 0 && !engine_.backend->is_alive(last->single)) return false;
+    return last->single != ended.single || last->list != ended.list || last->number == ended.number;
+  });
+}
+
+void HostWords::stop_unless(const std::function<bool(Stay&)>& goes_on) {
+  for (auto entry = stays_.begin(); entry != stays_.end();) {
+    if (goes_on(entry->second)) {
       ++entry;
     } else {
-      stop(stay);
+      stop(entry->second);
       entry = stays_.erase(entry);
     }
   }

@@ -70,7 +70,7 @@ expect_equal "$(cat kept.png kept.mp4 | xargs) $(find . -name '*.part')" "old ol
 for format in gray ya8 gray16be rgb48be rgba64be 'pal8 -vf split[a][b];[a]palettegen[p];[b][p]paletteuse' \
   'rgb24 -flags +ildct'; do
   # shellcheck disable=SC2086
-  ffmpeg -v error -y -f lavfi -i "color=white:16x16,format=gray,geq=255*lt(X\\,8)" -frames:v 1 \
+  ffmpeg -v error -y -f lavfi -i "color=white:16x16:d=0.1,format=gray,geq=255*lt(X\\,8)" -frames:v 1 \
     -pix_fmt $format 'my árt.png'
   write_scene $'image = "my árt.png"\ncolor = "#ff8000"'
   render scene.toml --steps 0 -o art.png
@@ -86,10 +86,13 @@ cmp one.png beside.png
 
 # Ctrl-C in the middle of a video. Without job control, a background command would ignore it.
 set -m
+: >errors.txt
 "$sparkjit" render scene.toml --steps 100000000 -o kept.mp4 2>errors.txt &
-until [[ -n $(find . -name '*.part' -size +0) ]]; do sleep 0.05; done
+until [[ -n $(find . -name '*.part' -size +0) || -s errors.txt ]]; do sleep 0.05; done
 kill -INT $!
-wait $! || expect_equal "$? $(<errors.txt)" "1 sparkjit: interrupted"
+status=0
+wait $! || status=$?
+expect_equal "$status $(<errors.txt)" "1 sparkjit: interrupted"
 set +m
 expect_equal "$(<kept.mp4) $(find . -name '*.part')" "old "
 
