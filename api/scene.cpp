@@ -25,7 +25,7 @@ std::vector<Parameter> Scene::parameters() const {
   return numbers;
 }
 
-const std::vector<std::filesystem::path>& Scene::files() const { return data_->files; }
+const std::vector<std::filesystem::path>& Scene::files() const { return data_->files.in_order(); }
 
 void check_file(const std::filesystem::path& path) {
   const FloatMode mode;

@@ -54,8 +54,8 @@ World::~World() {
   if (engine_) engine_->close();
 }
 
-void World::step() { idle(*engine_).step(); }
-void World::run_list(std::size_t list) { idle(*engine_).run_pass(0, checked_list(*engine_, list)); }
+void World::step() { changing(*engine_).step(); }
+void World::run_list(std::size_t list) { changing(*engine_).run_pass(0, checked_list(*engine_, list)); }
 void World::run_single(SpriteId sprite) { engine_->run_pass(handle_of(*engine_, sprite), 0); }
 std::vector<Diagnostic> World::errors() const { return engine_->faults.diagnostics(); }
 
@@ -118,7 +118,7 @@ std::uint64_t World::hash() const { return hash_state(*idle(*engine_).backend, e
 
 std::string World::command(std::string_view json) {
   const FloatMode mode;
-  return run_command(idle(*engine_), json);
+  return run_command(changing(*engine_), json);
 }
 
 std::string World::save() const { return save_world(idle(*engine_), scene_.data()); }

@@ -7,10 +7,14 @@
 // The checks that every call of `World` starts with. Each throws `Error`.
 namespace sparkjit {
 
-/// No id of a program or a name is in a caller's hands yet, so this is also when the world sweeps.
 inline Engine& idle(Engine& engine) {
   engine.require_idle();
-  engine.sweep_if_due();
+  return engine;
+}
+
+/// No id of a program or a name is in a caller's hands yet, so the world may collect.
+inline Engine& changing(Engine& engine) {
+  idle(engine).collect_if_due();
   return engine;
 }
 
@@ -26,6 +30,6 @@ inline ListId checked_list(Engine& engine, std::size_t list) {
 }
 
 /// For a sprite that is about to be changed.
-inline Handle handle_of(Engine& engine, SpriteId sprite) { return idle(engine).sprites.require(sprite); }
+inline Handle handle_of(Engine& engine, SpriteId sprite) { return changing(engine).sprites.require(sprite); }
 
 }  // namespace sparkjit

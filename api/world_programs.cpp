@@ -26,9 +26,11 @@ Json argument_form(const Value& value, Values& parameters) {
 }  // namespace
 
 void World::set_parameter(std::string_view name, const Value& value) {
-  idle(*engine_).set_parameter(name, value);
+  changing(*engine_).set_parameter(name, value);
 }
-void World::deliver(std::string_view name, const Value& payload) { idle(*engine_).deliver(name, payload); }
+void World::deliver(std::string_view name, const Value& payload) {
+  changing(*engine_).deliver(name, payload);
+}
 
 std::vector<Event> World::events() const {
   const PostOffice& post = readable(*engine_).post;
@@ -51,10 +53,10 @@ Value World::blackboard(std::string_view name) const {
 }
 
 std::vector<Script> World::load_module(const std::string& name, std::string_view source) {
-  return handles(idle(*engine_).scripts.load_module(name, source));
+  return handles(changing(*engine_).scripts.load_module(name, source));
 }
 
-void World::remove_module(const std::string& name) { idle(*engine_).scripts.remove_module(name); }
+void World::remove_module(const std::string& name) { changing(*engine_).scripts.remove_module(name); }
 std::vector<std::string> World::modules() const { return engine_->scripts.modules; }
 std::vector<Script> World::scripts() const { return handles(engine_->scripts.active()); }
 
@@ -64,7 +66,7 @@ std::optional<Script> World::script(std::uint64_t id) const {
 }
 
 Script World::run(std::string_view source, const ScriptOptions& options) {
-  const Scripts::Pointer script = idle(*engine_).scripts.prepare(source, options);
+  const Scripts::Pointer script = changing(*engine_).scripts.prepare(source, options);
   engine_->scripts.add(script);
   return Script(script);
 }
@@ -88,11 +90,11 @@ Script World::call(std::string_view definition, const std::vector<Value>& argume
 }
 
 std::optional<Value> World::evaluate(std::string_view source, const ScriptOptions& options) {
-  return idle(*engine_).evaluate(source, options);
+  return changing(*engine_).evaluate(source, options);
 }
 
 Script World::adopt(std::string_view snapshot, bool is_owner) {
-  idle(*engine_).scripts.check_room(1);
+  changing(*engine_).scripts.check_room(1);
   const Scripts::Pointer script =
       read_snapshot(parse_json(snapshot, "the snapshot"), *engine_, is_owner, true);
   engine_->scripts.add(script);

@@ -32,19 +32,21 @@ std::size_t World::list_count() const { return engine_->scene.stage.lists.size()
 std::string World::list_name(std::size_t list) const {
   return engine_->scene.stage.lists[checked_list(*engine_, list)].name;
 }
-std::size_t World::add_list(std::string_view name) { return idle(*engine_).add_list(name); }
+std::size_t World::add_list(std::string_view name) { return changing(*engine_).add_list(name); }
 std::uint64_t World::count(std::size_t list) const {
   return engine_->backend->count(checked_list(*engine_, list));
 }
-void World::empty_list(std::size_t list) { idle(*engine_).backend->empty_list(checked_list(*engine_, list)); }
+void World::empty_list(std::size_t list) {
+  changing(*engine_).backend->empty_list(checked_list(*engine_, list));
+}
 
 SpriteId World::sprite(std::string_view name) const { return readable(*engine_).sprites.find(name); }
-SpriteId World::create_sprite() { return idle(*engine_).sprites.create(0); }
+SpriteId World::create_sprite() { return changing(*engine_).sprites.create(0); }
 SpriteId World::clone(SpriteId prototype) { return engine_->sprites.create(handle_of(*engine_, prototype)); }
 void World::destroy(SpriteId sprite) { engine_->sprites.destroy(handle_of(*engine_, sprite)); }
 bool World::is_alive(SpriteId sprite) const { return readable(*engine_).sprites.living(sprite) != 0; }
 void World::name_sprite(SpriteId sprite, std::string_view name) {
-  idle(*engine_).sprites.give_name(sprite, name);
+  changing(*engine_).sprites.give_name(sprite, name);
 }
 
 void World::spawn(SpriteId prototype, std::size_t list, std::uint64_t count,

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "output.hpp"
+#include "state_json.hpp"
 
 namespace sparkjit::cli {
 
@@ -61,8 +62,7 @@ void CommandFeed::run_due(World& world, std::uint64_t step) {
       refuse(line, first.line > 0
                        ? fmt::format("in its source, at {}:{}: {}", first.line, first.column, first.message)
                        : first.message);
-      outcome = R"("error":)" +
-                nlohmann::json(error.what()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+      outcome = R"("error":)" + as_json(error.what());
     }
     print(fmt::format(R"({{"before_step":{},"command":{},{}}})"
                       "\n",

@@ -67,7 +67,7 @@ void run(const RunArguments& arguments) {
     // The step would forget the events that they caused.
     if (arguments.events) print_events(world);
   };
-  if (feed && steps_before == 0 && arguments.steps == 0) timer.leave_out([&] { carry_out_commands(0); });
+  if (feed && arguments.steps == 0) timer.leave_out([&] { carry_out_commands(steps_before); });
   for (std::uint64_t made = 0; made < arguments.steps; ++made) {
     guard.throw_if_interrupted();
     const std::uint64_t step = steps_before + made + 1;

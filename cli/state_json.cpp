@@ -11,10 +11,6 @@
 namespace sparkjit::cli {
 namespace {
 
-std::string as_json(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 /// A state can be gigabytes, so it is written as it is made and not built as a JSON tree.
 class Line {
  public:
@@ -56,6 +52,10 @@ class Line {
 };
 
 }  // namespace
+
+std::string as_json(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 void print_state(const World& world) {
   Line line;

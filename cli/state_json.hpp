@@ -4,6 +4,8 @@
 
 namespace sparkjit::cli {
 
+/// A JSON string.
+std::string as_json(const std::string& text);
 /// One JSON line with every list and named sprite.
 void print_state(const World& world);
 /// One JSON line for each event that has not been printed.

@@ -22,10 +22,13 @@ sparkjit_layer(compiler
   motion/expander_sprite.cpp
   motion/expander_values.cpp
   motion/forms_body.cpp
+  motion/forms_collision.cpp
   motion/forms_events.cpp
+  motion/forms_field.cpp
   motion/forms_flow.cpp
   motion/forms_host.cpp
   motion/forms_maths.cpp
+  motion/forms_spawn.cpp
   motion/forms_time.cpp
   motion/forms_world.cpp
   motion/lower_motion.cpp

@@ -47,6 +47,7 @@ struct Catalog {
 
   // What the world must keep up for the programs.
   std::set<NameId> heard_events, counted_lists, obstacles;
+  std::set<NameId> read_parameters;  // The host may set these, even once their programs have gone.
   bool any_sprite_may_be_named = false;
 
   std::uint32_t body_of_sprite(NameId sprite) const {

@@ -104,7 +104,10 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
   for (const std::string_view candidate : known) {
     if (candidate.size() > word.size() + least) continue;
     const std::size_t distance = edit_distance(folded, fold_case(candidate));
-    if (distance < least && distance < std::max(word.size(), candidate.size())) {
+    // Of two that are as near, one that only adds to the word is the likelier.
+    const bool wins_tie = distance == least && !nearest.empty() && candidate.starts_with(folded) &&
+                          !nearest.starts_with(folded);
+    if ((distance < least || wins_tie) && distance < std::max(word.size(), candidate.size())) {
       least = distance;
       nearest = candidate;
     }

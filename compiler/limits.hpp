@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// The limits that docs/scene.md lists.
+// The limits that the manual states, most of them in docs/scene.md.
 namespace sparkjit::limits {
 
 inline constexpr std::uint32_t default_sprites = 1U << 25;
@@ -19,5 +19,6 @@ inline constexpr std::uint32_t flows = 1024;
 inline constexpr std::uint32_t operations = 100'000;
 inline constexpr std::uint32_t default_budget = 10'000;
 inline constexpr std::uint32_t variables = 1024;
+inline constexpr std::uint32_t actuators = 1024;  // Each name of one costs every sprite two properties.
 
 }  // namespace sparkjit::limits

@@ -76,6 +76,7 @@ class Programs {
   const Code& code(CodeId id) const { return *codes_[id]; }
   /// Null unless the code is in the motion language.
   const motion::Code* motion_code(CodeId id) const { return std::get_if<motion::Code>(&code(id)); }
+  const motion::Code* tree_of(ProgramId id) const { return motion_code((*this)[id].code); }
   std::size_t size() const { return programs_.size(); }
   std::size_t code_count() const { return codes_.size(); }
 

@@ -22,7 +22,7 @@ struct SourceFile {
   std::string path;
   std::string text;
 
-  /// Both throw `Error` for what is unreadable, too large or not UTF-8 text.
+  /// Both throw `Error` for what is unreadable or too large, or has a zero byte, as UTF-16 does.
   static std::shared_ptr<const SourceFile> read(const std::filesystem::path& path);
   static std::shared_ptr<const SourceFile> from_text(std::string text, const std::filesystem::path& path);
 

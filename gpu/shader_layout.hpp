@@ -3,9 +3,12 @@
 #include <array>
 #include <cstdint>
 
+#include "sparkjit/stage.hpp"
+
 namespace sparkjit::gpu {
 
 #include "numbering.h"
+static_assert(max_columns == column_past + 2 * Blur::max_history);
 
 /// One `vec4` of the table that the vertex shader reads.
 using Row = std::array<float, 4>;

@@ -59,8 +59,7 @@ class Interpreter final : public Backend {
     const WaveResult result = waves_.run_apart(sprite);
     for (PropertyId id = 0; id < detached.properties.size(); ++id) detached.properties[id] = sprite.body[id];
     detached.state = std::move(sprite.state);
-    motion::clear_dead_slots(*scene_.programs.motion_code(scene_.programs[detached.program].code),
-                             detached.state);
+    motion::clear_dead_slots(*scene_.programs.tree_of(detached.program), detached.state);
     detached.destroyed_target = !sprite.alive;
     return result;
   }

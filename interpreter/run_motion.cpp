@@ -21,7 +21,7 @@ void MotionRunner::begin(Sprite& sprite, ProgramId program, const motion::Code& 
 
 void MotionRunner::run(Sprite& sprite) {
   const SceneData& scene = world_.scene;
-  const motion::Code& code = *scene.programs.motion_code(scene.programs[sprite.body.program].code);
+  const motion::Code& code = *scene.programs.tree_of(sprite.body.program);
   begin(sprite, sprite.body.program, code);
   sprite.state.resize(code.state_words());
   const std::span<Word> kept = std::span(sprite.state).subspan(code.flag_words());
@@ -47,7 +47,7 @@ void MotionRunner::run(Sprite& sprite) {
 
 void MotionRunner::set_up_child(Sprite& child, const SpawnOrder& order, Word index) {
   const Programs& programs = world_.scene.programs;
-  begin(child, order.origin, *programs.motion_code(programs[order.origin].code));
+  begin(child, order.origin, *programs.tree_of(order.origin));
   const motion::Routine& routine = code_->routines[order.routine];
   slots_[routine.inputs[0]] = index;
   for (std::size_t n = 1; n < routine.inputs.size(); ++n)

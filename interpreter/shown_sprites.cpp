@@ -41,8 +41,7 @@ void ShownSprites::show_run(std::span<Sprite* const> sprites, const Request& req
     past.push_back(column([&](const Sprite* sprite) { return sprite->past[past.size()]; },
                           body.numbers == Numbers::floats));
   }
-  if (const motion::Code* code =
-          request.with_state ? programs_.motion_code(programs_[body.program].code) : nullptr) {
+  if (const motion::Code* code = request.with_state ? programs_.tree_of(body.program) : nullptr) {
     for (Sprite* sprite : sprites) {
       sprite->state.resize(code->state_words());
       motion::clear_dead_slots(*code, sprite->state);

@@ -38,8 +38,12 @@ void Groups::renumber(const Renumbering& ids) {
     for (Block* block : group.blocks) {
       block->code = group.code;
       Column& programs = block->columns[column::program];
-      for (std::uint32_t lane = 0; programs.form == Form::wide && lane < block->lanes; ++lane)
-        programs.words()[lane] = ids.programs[programs[lane]];
+      if (programs.form == Form::wide) {
+        // Any lane tells its block's code, so a dead one whose program is gone takes that of another.
+        const std::span<Word> lanes(programs.words(), block->lanes);
+        for (Word& program : lanes) program = ids.programs[programs.base + program];
+        std::ranges::replace(lanes, 0U, std::ranges::max(lanes));
+      }
       programs.base = programs.form == Form::wide ? 0 : ids.programs[programs.base];
     }
   }

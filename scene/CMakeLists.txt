@@ -7,6 +7,7 @@ sparkjit_layer(scene
   map_reader.cpp
   populate.cpp
   program_reader.cpp
+  reading.cpp
   scene_reader.cpp
   sprite_reader.cpp
   stage_reader.cpp

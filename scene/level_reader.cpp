@@ -6,7 +6,7 @@
 #include <cfloat>
 
 #include "limits.hpp"
-#include "sprite_reader.hpp"
+#include "reading.hpp"
 
 namespace sparkjit {
 namespace {
@@ -98,7 +98,7 @@ void read_flow(Section& section, SceneData& scene) {
   if (name && std::ranges::count(scene.flows, flow.name(), &Flow::name) > 0)
     name.fault("another flow has this name");
   if (scene.flows.size() >= limits::flows)
-    name.fault(fmt::format("this is past the limit of {} flows", limits::flows));
+    section.fault(fmt::format("this is past the limit of {} flows", limits::flows));
   const auto set = [&](std::uint32_t field, std::optional<float> value) {
     if (value) flow.set(field, *value);
   };
@@ -128,6 +128,10 @@ std::uint32_t read_body(Section& sprite, SceneData& scene) {
       field.section([&](Section& section) {
         body.actuators.push_back(read_actuator(section, body, scene.symbols));
         body.actuators.back().name = scene.symbols.intern(field.key());
+        const bool is_new = scene.actuator_names.insert(body.actuators.back().name).second;
+        if (is_new && scene.actuator_names.size() == limits::actuators + 1)
+          field.fault(
+              fmt::format("this scene is past the limit of {} names of actuators", limits::actuators));
       });
     }
   });

@@ -4,13 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "scalar.hpp"
-#include "symbols.hpp"
+#include "scene_data.hpp"
 
 namespace sparkjit {
-
-/// Stands for a sprite that the scene named or the host made, which lives on outside any list. 0 is none.
-using Handle = Word;
 
 /// What has changed in the lists that programs count or collide with, so that a wave need not read them all.
 class ListChanges {

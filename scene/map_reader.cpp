@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "sprite_reader.hpp"
+#include "reading.hpp"
 
 namespace sparkjit {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reading.hpp"
+
 namespace sparkjit {
 namespace {
 
@@ -13,25 +15,12 @@ bool is_assembly_file(const std::filesystem::path& path) {
 
 }  // namespace
 
-std::optional<Snippet> read_named_file(const Field& file, SceneData& scene) {
-  const std::optional<std::filesystem::path> path = file.path();
-  if (!path) return std::nullopt;
-  if (scene.file_set.insert(*path).second) scene.files.push_back(*path);
-  try {
-    return Snippet::whole(SourceFile::read(*path));
-  } catch (const Error& error) {
-    file.fault(error.what());
-    return std::nullopt;
-  }
-}
-
 void ProgramReader::declare_module(Section& module) {
   const Field name = module["name"], source = module["source"], file = module["file"];
   if (static_cast<bool>(source) == static_cast<bool>(file))
     return module.fault("a [[motion]] has one source: give 'source' or 'file'");
   const std::string label = name.text().value_or(fmt::format("motion-{}", scene_.modules.size() + 1));
-  if (std::ranges::count(scene_.modules, label, &Module::name) > 0)
-    return module.fault("another [[motion]] is named " + quote(label));
+  if (!module_names_.insert(label).second) return module.fault("another [[motion]] is named " + quote(label));
   std::optional<Snippet> snippet = source ? source.snippet() : read_named_file(file, scene_);
   if (!snippet) return;
   scene_.modules.push_back({label});

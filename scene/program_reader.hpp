@@ -21,11 +21,9 @@ class ProgramReader {
  private:
   SceneData& scene_;
   Diagnostics& diagnostics_;
+  std::set<std::string> module_names_;
   std::vector<std::vector<motion::Datum>> module_forms_;
   std::map<std::tuple<bool, std::uint32_t, std::string>, ProgramId> by_text_;
 };
-
-/// The text of the file that a key names, which the scene then counts among its files.
-std::optional<Snippet> read_named_file(const Field& file, SceneData& scene);
 
 }  // namespace sparkjit

@@ -11,6 +11,9 @@
 
 namespace sparkjit {
 
+/// Stands for a sprite that the scene named or the host made, which lives on outside any list. 0 is none.
+using Handle = Word;
+
 /// A property's value, in the type that the sprite holds it in.
 struct Setting {
   PropertyId property = 0;
@@ -75,9 +78,20 @@ struct Flow {
   float speed = 0;
 };
 
+class FilesRead {
+ public:
+  void add(const std::filesystem::path& path) {
+    if (known_.insert(path).second) in_order_.push_back(path);
+  }
+  const std::vector<std::filesystem::path>& in_order() const { return in_order_; }
+
+ private:
+  std::set<std::filesystem::path> known_;
+  std::vector<std::filesystem::path> in_order_;
+};
+
 struct SceneData : Catalog {
-  std::vector<std::filesystem::path> files;
-  std::set<std::filesystem::path> file_set;
+  FilesRead files;
   Stage stage;
   std::uint32_t plain_look = 0;  // For the sprites that the host makes.
   Bridge bridge;
@@ -89,6 +103,7 @@ struct SceneData : Catalog {
   std::vector<Module> modules;
   std::vector<std::pair<NameId, Value>> parameters;
   std::multimap<std::uint64_t, std::pair<NameId, Value>> events;  // By step, from 1.
+  std::set<NameId> actuator_names;
   std::vector<Flow> flows;
   std::vector<std::array<Word, zone_field::count>> zones;
   std::vector<std::vector<Obstacle>> maps;  // The solid tiles of each.

@@ -103,7 +103,7 @@ class SceneReader {
 std::shared_ptr<const SceneData> read_scene(const std::shared_ptr<const SourceFile>& file,
                                             const Bridge& bridge) {
   auto scene = std::make_shared<SceneData>();
-  scene->files.emplace_back(file->path);
+  scene->files.add(file->path);
   scene->bridge = bridge;
   for (const Bridge::Word& word : bridge.words()) scene->host_words.push_back(word.signature);
   Document document{file};

@@ -14,29 +14,6 @@ bool has_copies(Section& sprite) { return sprite["count"] || sprite["rows"]; }
 
 }  // namespace
 
-std::optional<NameId> read_new_name(const Field& field, Symbols& symbols) {
-  const std::optional<std::string> name = field.text();
-  if (name && name->empty()) return field.expected("a name that is not empty");
-  return name ? std::optional(symbols.intern(*name)) : std::nullopt;
-}
-
-std::optional<ListId> read_list(const Field& field, Symbols& symbols) {
-  const std::optional<std::string> text = field.text();
-  if (!text) return std::nullopt;
-  const NameId name = symbols.intern(*text);
-  if (std::optional<std::string> fault = symbols.fault_as_list(name)) field.fault(std::move(*fault));
-  return symbols.list_of(name);
-}
-
-void add_entry(SceneData& scene, SpriteEntry entry, const Field& blame) {
-  const bool had_room = scene.sprite_count <= scene.max_sprites;
-  if (had_room) scene.sprite_count += entry.count;
-  if (had_room && scene.sprite_count > scene.max_sprites && blame) {
-    blame.fault(fmt::format("this scene starts with more than max_sprites, which is {}", scene.max_sprites));
-  }
-  scene.sprites.push_back(std::move(entry));
-}
-
 void SpriteReader::declare(Section& sprite) {
   const Field field = sprite["name"];
   bodies_.push_back(read_body(sprite, scene_));
@@ -55,6 +32,15 @@ void SpriteReader::declare(Section& sprite) {
     for (const Field& variable : vars.entries()) declare_variable(variable);
   });
   sprite.entries();
+  if (bodies_.back() == 0) return;
+  // A program that compares a variable with loosely spelt names of parts must know its values.
+  for (const Field& row : sprite["rows"].items()) {
+    row.section([&](Section& values) {
+      for (const Field& value : values.entries()) {
+        if (value.is_text()) symbols_.intern(*value.text());
+      }
+    });
+  }
 }
 
 void SpriteReader::declare_variable(const Field& variable) {

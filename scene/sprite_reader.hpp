@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program_reader.hpp"
+#include "reading.hpp"
 #include "stage_reader.hpp"
 
 namespace sparkjit {
@@ -29,12 +30,5 @@ class SpriteReader {
   std::vector<std::uint32_t> bodies_;  // For each table, in order.
   std::size_t sprites_read_ = 0;
 };
-
-/// Reports `blame` if the entry takes the scene past `max_sprites`.
-void add_entry(SceneData& scene, SpriteEntry entry, const Field& blame);
-/// A name that is being given to a list or a sprite.
-std::optional<NameId> read_new_name(const Field& field, Symbols& symbols);
-/// The name of a declared list.
-std::optional<ListId> read_list(const Field& field, Symbols& symbols);
 
 }  // namespace sparkjit

@@ -186,7 +186,7 @@ std::optional<std::uint32_t> StageReader::read_image(const Field& field) {
                             std::filesystem::exists(*path) ? cause : "no such file"));
     return std::nullopt;
   }
-  files_.push_back(*path);
+  files_.add(*path);
   stage_.images.push_back({static_cast<std::uint32_t>(width),
                            static_cast<std::uint32_t>(height),
                            {pixels.get(), pixels.get() + std::size_t{4} * width * height}});

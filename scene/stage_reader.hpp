@@ -28,7 +28,7 @@ class StageReader {
   std::optional<std::uint32_t> read_image(const Field& field);
 
   Stage& stage_;
-  std::vector<std::filesystem::path>& files_;
+  FilesRead& files_;
   std::map<Look, std::uint32_t> look_ids_;
   std::map<std::filesystem::path, std::uint32_t> image_ids_;
 };

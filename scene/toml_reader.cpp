@@ -50,8 +50,9 @@ toml::table Document::parse() {
     return toml::parse(file->text);
   } catch (const toml::parse_error& error) {
     const toml::source_position& where = error.source().begin;
-    throw Error(
-        {file->diagnose(file->offset_of(where.line, where.column), std::string(error.description()))});
+    std::string message(error.description());
+    if (message.find("utf-8") != std::string::npos) message += "; save the file as UTF-8";
+    throw Error({file->diagnose(file->offset_of(where.line, where.column), std::move(message))});
   }
 }
 

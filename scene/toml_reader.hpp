@@ -55,7 +55,9 @@ class Field {
   /// Calls `read` if this is a table, and then reports the keys that it did not ask for.
   void section(const std::function<void(Section&)>& read) const;
 
-  void fault(std::string message) const { document_->fault(node_->source(), std::move(message)); }
+  void fault(std::string message) const {
+    document_->fault(node_ != nullptr ? node_->source() : toml::source_region{}, std::move(message));
+  }
   /// Reports that the value must be `what`.
   std::nullopt_t expected(std::string_view what) const;
 

@@ -20,6 +20,7 @@ fi
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 build=$root/build/release
-[[ -f $build/build.ninja ]] || cmake -S "$root" --preset release >&2
+"$root/scripts/packages.sh" test >&2
+cmake -S "$root" --preset release >&2
 cmake --build "$build" --target "bench-$isa" >&2
 exec "$build/bin/bench-$isa" --chart "$build/bench-$isa.svg" "$@"

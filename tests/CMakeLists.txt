@@ -26,6 +26,7 @@ endif()
 
 add_executable(sparkjit_tests
   assembly_test.cpp
+  collection_test.cpp
   command_test.cpp
   corners_test.cpp
   differential_test.cpp
@@ -40,7 +41,6 @@ add_executable(sparkjit_tests
   readers_test.cpp
   saving_test.cpp
   storage_test.cpp
-  sweep_test.cpp
   words_test.cpp
   support.cpp
 )

@@ -104,6 +104,15 @@ ypos = 16777216)");
               StartsWith(R"({"step":0,"lists":{},"sprites":{"a \"b\" {}\\":[0.1,16777216,0,0,0,0]}})"));
 }
 
+TEST(Command, CarriesOutCommandsOnALoadedWorldWithNoSteps) {
+  const Scratch scratch;
+  run_command({"run", fountain, "--steps", "2", "--save", scratch.path("w")});
+  EXPECT_THAT(run_command({"run", fountain, "--steps", "0", "--load", scratch.path("w"), "--commands", "-"},
+                          R"x({"command": "motion.eval", "source": "(+ 40 2)"})x")
+                  .out,
+              HasSubstr(R"("value":42)"));
+}
+
 TEST(Command, WrongUsageIsStatus2) {
   const std::vector<std::vector<std::string>> lines{{},
                                                     {"jump"},

@@ -97,6 +97,45 @@ TEST_P(Corners, AListKeepsItsOrderOverASave) {
   EXPECT_EQ(World::restore(world.scene(), world.save(), GetParam()).sprites(0), world.sprites(0));
 }
 
+TEST_P(Corners, ASaveKeepsEventsBeforeTheFirstStepAndTheNextIds) {
+  World world =
+      run("list = [{ name = 'all' }]\nsprite = [{ lists = ['all'], motion = '(on say (emit said))' }]", 0);
+  world.destroy(world.create_sprite());
+  world.run_list(0);
+  world.deliver("say");
+  World restored = World::restore(world.scene(), world.save(), GetParam());
+  EXPECT_EQ(restored.create_sprite(), world.create_sprite());
+  restored.run_list(0);
+  restored.step();
+  EXPECT_EQ(event_names(restored), std::vector<std::string>{"said"});
+}
+
+TEST_P(Corners, APartIsFoundByAnySpellingInTheProgramOrTheRows) {
+  const std::string boat = "[[sprite]]\nlists = ['all']\nactuators = { Main_Engine = { force = 60 } }\n";
+  const World world =
+      run("list = [{ name = 'all' }]\n" + boat +
+              "motion = '(let ((w Main_Engine)) (loop (fire w) (set! w mainengine) (wait 0)))'\n" + boat +
+              "vars = { v = '' }\nrows = [{ v = 'main-engine' }]\nmotion = '(while true (fire v))'",
+          3);
+  EXPECT_EQ(run_errors(world), "");
+  for (const SpriteState& sprite : world.sprites(0)) EXPECT_NEAR(sprite.xvel, 3, 1e-4);
+}
+
+TEST(CornersOfLimits, AreNamedWhereverTheyAreMet) {
+  const auto body = [](int actuators, const std::string& motion) {
+    std::string scene = "[[sprite]]\nmotion = '" + motion + "'\n[sprite.actuators]\n";
+    for (int n = 0; n < actuators; ++n) scene += fmt::format("a{} = {{ force = 1 }}\n", n);
+    return load_errors(scene);
+  };
+  const std::string long_program = repeated("(set! xpos (+ xpos 1))", 30'000);
+  EXPECT_THAT(body(3000, ""), HasSubstr("limit of 1024 names of actuators"));
+  EXPECT_EQ(body(1, long_program), "");
+  EXPECT_THAT(body(1000, long_program), HasSubstr("limit of 100000 operations"));
+  std::string flows;
+  for (int n = 0; n < 1024; ++n) flows += fmt::format("[[flow]]\nname = 'f{}'\n", n);
+  EXPECT_THAT(load_errors(flows + "[[flow]]"), HasSubstr("limit of 1024 flows"));
+}
+
 TEST_P(Corners, AVisitorMayReadLists) {
   const World world = run(two_lists, 2);
   std::multiset<double> seen;

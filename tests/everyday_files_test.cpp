@@ -68,6 +68,8 @@ TEST(EverydayFiles, Latin1MayStandInCommentsButNotInWords) {
   EXPECT_EQ(load("(emit cafe) ; caf\xE9", Language::motion), "");
   EXPECT_EQ(load("sound cafe ; caf\xE9", Language::assembly), "");
   EXPECT_THAT(load("(emit caf\xE9)", Language::motion), HasSubstr(":1:7: this word is not UTF-8"));
+  EXPECT_THAT(load("(emit \"caf\xE9\")", Language::motion), HasSubstr("save the file as UTF-8"));
+  EXPECT_THAT(load_errors("# caf\xE9\n"), HasSubstr("save the file as UTF-8"));
   EXPECT_THAT(load("sound caf\xE9", Language::assembly), HasSubstr(":1:7: this word is not UTF-8"));
 }
 

@@ -297,13 +297,33 @@ TEST_P(BridgeWords, HoldsStopInAWorldThatOnlyMakesPasses) {
                            "scene.toml", bridge),
               GetParam());
   std::vector<int> counts;
-  for (int round = 0; round < 4; ++round) {
-    round < 3 ? world.run_single(world.sprite("one")) : world.destroy(world.sprite("one"));
+  for (int round = 0; round < 5; ++round) {
+    if (round < 4) world.run_single(world.sprite("one"));
+    if (round == 4) world.destroy(world.sprite("one"));
+    world.create_sprite();
     world.run_list(0);
     world.run_list(1);
     counts.push_back(held);
   }
-  EXPECT_THAT(counts, testing::ElementsAre(6, 6, 1, 0));
+  EXPECT_THAT(counts, testing::ElementsAre(6, 6, 6, 1, 0));
+  world.evaluate("(hum)");
+  EXPECT_EQ(held, 0);
+}
+
+TEST_P(BridgeWords, ALastingCallOutlivesAMoveBetweenTheHostsLists) {
+  bridge.define_lasting({"fetch", {}, Type::number}, [](const HostCall&) {
+    return Activity{.poll = [] { return std::optional(Value(7)); }};
+  });
+  World world(Scene::parse("list = [{ name = 'a' }, { name = 'b' }]\n"
+                           "[[sprite]]\nname = 'one'\nlists = ['a']\nmotion = '(set! xpos (fetch))'",
+                           "scene.toml", bridge),
+              GetParam());
+  world.run_list(0);
+  world.leave(world.sprite("one"), 0);
+  world.join(world.sprite("one"), 1);
+  world.run_list(0);
+  world.run_list(1);
+  EXPECT_EQ(named(world, "one").xpos, 7);
 }
 
 TEST_P(BridgeWords, AnExceptionStopsOnlyTheProgramThatCalled) {

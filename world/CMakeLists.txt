@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+pkg_check_modules(highway_sort REQUIRED IMPORTED_TARGET GLOBAL libhwy-contrib libhwy)
 
 sparkjit_layer(world
   box_tree.cpp
@@ -6,12 +7,13 @@ sparkjit_layer(world
   commands.cpp
   engine.cpp
   engine_growth.cpp
-  engine_sweep.cpp
+  engine_collect.cpp
   fault_log.cpp
   flows.cpp
   host_sprites.cpp
   host_words.cpp
   json_values.cpp
+  letter_order.cpp
   noticeboard.cpp
   obstacles.cpp
   post_office.cpp
@@ -23,6 +25,6 @@ sparkjit_layer(world
   state_hash.cpp
   values.cpp
 )
-target_link_libraries(sparkjit_world PUBLIC sparkjit_interpreter nlohmann_json::nlohmann_json)
+target_link_libraries(sparkjit_world PUBLIC sparkjit_interpreter nlohmann_json::nlohmann_json PRIVATE PkgConfig::highway_sort)
 # In a large batch GCC stops inlining, which costs collisions a tenth.
 set_source_files_properties(collision_grid.cpp obstacles.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,7 +5,7 @@
 #include "commands.hpp"
 #include "interpreter.hpp"
 
-// Steps, passes and waves. engine_growth.cpp has what the host adds to a world, and engine_sweep.cpp
+// Steps, passes and waves. engine_growth.cpp has what the host adds to a world, and engine_collect.cpp
 // frees it again.
 namespace sparkjit {
 
@@ -18,7 +18,7 @@ Engine::Engine(SceneData loaded, BackendMaker make_backend, const WorldOptions& 
   std::vector<Word>& zones = tables[world_table::zones];
   for (const auto& zone : scene.zones) zones.insert(zones.end() - 1, zone.begin(), zone.end());
   tables[world_table::clock][clock_field::zones] = scene.zones.size();
-  next_sweep_ = 2 * bytes_given() + least_bytes_to_sweep;
+  next_collection_ = 2 * bytes_given() + least_bytes_to_collect;
 }
 
 void Engine::start(std::uint64_t seed) {
@@ -78,10 +78,9 @@ void Engine::run_pass(Handle single, ListId list) {
   {
     const Busy busy(*this);
     trim_events();
-    hosts_pass_ = {single, list, passes};
+    hosts_pass_ = {sprites.id_of_handle(single), list};
     run_waves(single, list, {});
-    host_words_.end_pass();
-    hosts_pass_.reset();
+    end_hosts_pass();
   }
   run_commands();
 }
@@ -92,11 +91,16 @@ std::optional<Value> Engine::evaluate(std::string_view source, const ScriptOptio
   {
     const Busy busy(*this);
     trim_events();
+    // It is never resumed, so what it holds stops as a dead sprite's does.
+    hosts_pass_ = {SpriteId{.generation = 1}, 0};
     state = scripts.run(*script);
+    end_hosts_pass();
   }
   if (state == ScriptState::failed) throw Error({*script->error});
   return script->result;
 }
+
+void Engine::end_hosts_pass() { host_words_.end_pass(*std::exchange(hosts_pass_, std::nullopt)); }
 
 /// A world that makes no steps never forgets its events otherwise.
 void Engine::trim_events() {

@@ -69,11 +69,9 @@ class Engine final : public Outside {
 
   void forget_program_texts() { programs_by_text_.clear(); }
   /// Frees the sources, programs, kernels and names that the host gave and that nothing uses any more.
-  void sweep_if_due() {
-    if (bytes_given() >= next_sweep_ && running_commands_ == 0) sweep();
+  void collect_if_due() {
+    if (bytes_given() >= next_collection_ && running_commands_ == 0) collect();
   }
-  /// Scene programs have the ids below this, in every world of the scene.
-  ProgramId first_added_program() const { return first_added_program_; }
 
   ListId find_list(std::string_view name) const;
   ListId add_list(std::string_view name);
@@ -111,7 +109,7 @@ class Engine final : public Outside {
   class Busy;
 
   /// Up to this much, what is no longer used is kept in case the host gives it again.
-  static constexpr std::size_t least_bytes_to_sweep = std::size_t{8} << 20;
+  static constexpr std::size_t least_bytes_to_collect = std::size_t{8} << 20;
 
   void run_waves(Handle single, ListId list, const Place& place);
   void before_wave();
@@ -121,9 +119,10 @@ class Engine final : public Outside {
   void watch(NameId name);
   void watch_lists();
   void trim_events();
+  void end_hosts_pass();
   std::size_t bytes_given() const { return scene.symbols.bytes() + scene.programs.bytes() + text_bytes_; }
   static std::size_t bytes_of_text(std::string_view text) { return 3 * text.size() + 512; }
-  void sweep();
+  void collect();
 
   BackendMaker make_backend_;
   Obstacles obstacles_;
@@ -139,7 +138,7 @@ class Engine final : public Outside {
   std::map<std::tuple<std::string, std::string>, std::shared_ptr<const Snippet>, std::less<>> kept_sources_;
   ProgramId first_added_program_ = scene.programs.size();
   NameId first_added_name_ = scene.symbols.name_count();
-  std::size_t text_bytes_ = 0, next_sweep_ = 0;
+  std::size_t text_bytes_ = 0, next_collection_ = 0;
 
   // What the back end knows of so far.
   std::size_t known_properties_ = 0, known_programs_ = 0, known_sprite_names_ = 0, known_watched_lists_ = 0;

@@ -18,8 +18,10 @@ void FaultLog::add(const Place& place, const std::string& message) {
 
 std::vector<Diagnostic> FaultLog::diagnostics() const {
   std::vector<Diagnostic> all;
-  for (const auto& [where, fault] : faults_)
-    all.emplace_back(where.first.diagnose(fault.message)).count = fault.count;
+  for (const auto& [where, fault] : faults_) {
+    if (!fault.shown) fault.shown = where.first.diagnose(fault.message);
+    all.emplace_back(*fault.shown).count = fault.count;
+  }
   sort_by_place(all);
   return all;
 }

@@ -19,6 +19,7 @@ class FaultLog {
     std::string message;
     std::uint64_t count = 0;
     std::uint64_t last_met = 0;
+    mutable std::optional<Diagnostic> shown;  // Finding its line reads the file.
   };
 
   std::map<std::pair<Place, std::string>, Fault> faults_;

@@ -49,6 +49,8 @@ void HostSprites::give_name(SpriteId sprite, std::string_view name) {
   Symbols& symbols = engine_.scene.symbols;
   const NameId id = symbols.intern(name);
   if (id_of(id) == sprite) return;
+  if (symbols.is_sprite(id) && living(id) == 0)
+    throw Error(quote(name) + " stays the name of a sprite that has been destroyed");
   if (id == 0 || symbols.is_sprite(id))
     throw Error(quote(name) + " is empty, or is the name of another sprite");
   symbols.declare_sprite(id);
@@ -59,19 +61,19 @@ void HostSprites::give_name(SpriteId sprite, std::string_view name) {
 
 Handle HostSprites::take_handle() {
   // Programs destroy sprites without telling us, so their handles are looked for as the table doubles.
-  if (free_.empty() && ids_.generations.size() >= next_sweep_) {
+  if (ids_.free.empty() && ids_.generations.size() >= ids_.next_search) {
     for (Handle handle = 1; handle < ids_.generations.size(); ++handle) {
       if (!engine_.backend->is_alive(handle) && ids_.generations[handle] != UINT32_MAX)
-        free_.push_back(handle);
+        ids_.free.push_back(handle);
     }
-    next_sweep_ = 2 * (ids_.generations.size() - free_.size());
+    ids_.next_search = 2 * (ids_.generations.size() - ids_.free.size());
   }
-  if (free_.empty()) {
-    free_.push_back(ids_.generations.size());
+  if (ids_.free.empty()) {
+    ids_.free.push_back(ids_.generations.size());
     ids_.generations.push_back(0);
   }
-  const Handle handle = free_.back();
-  free_.pop_back();
+  const Handle handle = ids_.free.back();
+  ids_.free.pop_back();
   ++ids_.generations[handle];
   return handle;
 }
@@ -156,7 +158,7 @@ void HostSprites::spawn(Handle prototype, ListId list, std::uint64_t count,
 void HostSprites::destroy(Handle handle) {
   engine_.backend->destroy(handle);
   // A handle whose generations are used up is retired.
-  if (ids_.generations[handle] != UINT32_MAX) free_.push_back(handle);
+  if (ids_.generations[handle] != UINT32_MAX) ids_.free.push_back(handle);
 }
 
 PropertyId HostSprites::find_property(std::string_view name) {

@@ -12,6 +12,8 @@ class HostSprites {
   struct Ids {
     std::vector<std::uint32_t> generations{0};  // By handle.
     std::vector<SpriteId> by_name;
+    std::vector<Handle> free;
+    std::size_t next_search = 64;  // The size of the table at which to look for more that are free.
   };
 
   explicit HostSprites(Engine& engine) : engine_(engine) {}
@@ -63,8 +65,6 @@ class HostSprites {
 
   Engine& engine_;
   Ids ids_;
-  std::vector<Handle> free_;
-  std::size_t next_sweep_ = 64;
   std::vector<Move> moves_;
   std::vector<std::uint32_t> move_of_;  // By handle: 1 more than its index in `moves_`, or 0.
   std::vector<ColumnView> columns_;

@@ -129,7 +129,7 @@ void HostWords::start_or_step(Batch& batch, std::size_t call, std::uint32_t word
     stay = stays_.emplace(last_token_, Stay{definition.start({batch, call}), word}).first;
   }
   batch.answer(host_answer::token, call) = stay->first;
-  touch(stay->second);
+  touch(stay->first, stay->second);
   const Activity& activity = stay->second.activity;
   if (definition.signature.kind == WordKind::hold && activity.step) activity.step({batch, call});
 }
@@ -144,47 +144,58 @@ void HostWords::poll(Batch& batch, std::size_t call) {
     stays_.erase(stay);
   } else {
     batch.answer(host_answer::busy, call) = 1;
-    touch(stay->second);
+    touch(stay->first, stay->second);
   }
 }
 
-void HostWords::touch(Stay& stay) const {
+void HostWords::touch(Word token, Stay& stay) {
   stay.was_called = true;
   stay.pass = engine_.running_pass();
-  stay.hosts_pass = engine_.hosts_pass();
+  const std::optional<Pass>& pass = engine_.hosts_pass();
+  if (std::exchange(stay.hosts_pass, pass) != pass && pass) tokens_by_pass_[*pass].insert(token);
+  stay.hosts_passes_since = 0;
   stay.script = engine_.scripts.running_id();
 }
 
 void HostWords::end_step() {
-  if (stays_.empty()) return;
-  stop_unless([&](Stay& stay) {
+  for (auto entry = stays_.begin(); entry != stays_.end();) {
+    Stay& stay = entry->second;
     const bool waits_paused = engine_.scene.host_words[stay.word].kind == WordKind::lasting &&
                               engine_.scripts.is_paused(stay.script);
-    return std::exchange(stay.was_called, false) || waits_paused ||
-           (stay.pass != nullptr && !stay.pass->is_due(engine_.steps));
-  });
-}
-
-void HostWords::end_pass() {
-  if (stays_.empty()) return;
-  const Pass& ended = *engine_.hosts_pass();
-  stop_unless([&](const Stay& stay) {
-    const std::optional<Pass>& last = stay.hosts_pass;
-    if (!last) return true;
-    if (last->single != 0 && !engine_.backend->is_alive(last->single)) return false;
-    return last->single != ended.single || last->list != ended.list || last->number == ended.number;
-  });
-}
-
-void HostWords::stop_unless(const std::function<bool(Stay&)>& goes_on) {
-  for (auto entry = stays_.begin(); entry != stays_.end();) {
-    if (goes_on(entry->second)) {
+    if (std::exchange(stay.was_called, false) || waits_paused ||
+        (stay.pass != nullptr && !stay.pass->is_due(engine_.steps))) {
       ++entry;
     } else {
-      stop(entry->second);
+      stop(stay);
       entry = stays_.erase(entry);
     }
   }
+}
+
+void HostWords::end_pass(const Pass& pass) {
+  if (const auto own = tokens_by_pass_.find(pass); own != tokens_by_pass_.end()) age(own, true);
+  // A sprite that has died is never run again, so each pass also looks at two others.
+  for (int n = 0; n < 2 && !tokens_by_pass_.empty(); ++n) {
+    auto next = tokens_by_pass_.upper_bound(last_inspected_);
+    if (next == tokens_by_pass_.end()) next = tokens_by_pass_.begin();
+    last_inspected_ = next->first;
+    age(next, false);
+  }
+}
+
+void HostWords::age(std::map<Pass, std::set<Word>>::iterator entry, bool has_run) {
+  const Pass& pass = entry->first;
+  const bool has_died = pass.first != SpriteId{} && engine_.sprites.living(pass.first) == 0;
+  if (!has_run && !has_died) return;
+  std::erase_if(entry->second, [&](Word token) {
+    const auto stay = stays_.find(token);
+    if (stay == stays_.end() || stay->second.hosts_pass != pass) return true;
+    if (!has_died && stay->second.hosts_passes_since++ < 2) return false;
+    stop(stay->second);
+    stays_.erase(stay);
+    return true;
+  });
+  if (entry->second.empty()) tokens_by_pass_.erase(entry);
 }
 
 void HostWords::stop(Stay& stay) {

@@ -24,6 +24,9 @@ float number_at(const Word* field) { return float_of(canonical(*field)); }
 
 }  // namespace
 
+PostOffice::PostOffice(Engine& engine)
+    : engine_(engine), order_(engine.scene, engine.scene.programs.size()) {}
+
 void PostOffice::ExactSum::add(float term) {
   is_nan = is_nan || !(std::abs(term) < 0x1p54F);
   if (!is_nan) total += static_cast<decltype(total)>(term * 0x1p40F);
@@ -49,7 +52,7 @@ void PostOffice::sort_letters() {
     channel == Channel::blackboard || channel == Channel::push ? carry_out(letter)
                                                                : letters_.push_back(letter);
   }
-  std::ranges::sort(letters_, [&](const Letter& a, const Letter& b) { return comes_before(a, b); });
+  order_.sort(letters_);
   // A flow must exist before anything else in the wave can change it.
   for (const bool is_source : {true, false}) {
     for (const Letter& letter : letters_) {
@@ -58,23 +61,6 @@ void PostOffice::sort_letters() {
   }
   engine_.letters.clear();
   apply_pushes();
-}
-
-bool PostOffice::comes_before(const Letter& a, const Letter& b) const {
-  // The ids of programs that the host added depend on when the world last swept.
-  if (const Programs& programs = engine_.scene.programs;
-      a.program != b.program && std::min(a.program, b.program) >= engine_.first_added_program())
-    return programs[a.program].source < programs[b.program].source;
-  std::strong_ordering order = std::tie(a.program, a.site_index) <=> std::tie(b.program, b.site_index);
-  for (std::size_t n = 0; std::is_eq(order) && n < a.site->fields.size(); ++n) {
-    const Word left = a.fields[n], right = b.fields[n];
-    if (left == right) continue;
-    const Kind kind = a.site->fields[n];
-    order = kind == Kind::number ? compare_numbers(left, right)
-            : kind == Kind::name ? compare_names(left, right, engine_.scene.symbols)
-                                 : left <=> right;
-  }
-  return std::is_lt(order);
 }
 
 Place PostOffice::place_of(const Letter& letter) const {

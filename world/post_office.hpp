@@ -1,5 +1,6 @@
 #pragma once
 
+#include "letter_order.hpp"
 #include "noticeboard.hpp"
 
 namespace sparkjit {
@@ -21,7 +22,7 @@ class PostOffice {
     Values arguments;
   };
 
-  explicit PostOffice(Engine& engine) : engine_(engine) {}
+  explicit PostOffice(Engine& engine);
 
   /// After a wave that left letters.
   void sort_letters();
@@ -34,13 +35,6 @@ class PostOffice {
   std::vector<SentCommand> commands;
 
  private:
-  struct Letter {
-    ProgramId program;
-    std::uint32_t site_index;
-    const motion::Site* site;
-    const Word* fields;
-  };
-
   /// A sum of floats that is exact, and so the same in any order, to 2^-40.
   struct ExactSum {
     __extension__ __int128 total = 0;
@@ -50,7 +44,6 @@ class PostOffice {
     double value() const;
   };
 
-  bool comes_before(const Letter& a, const Letter& b) const;
   Place place_of(const Letter& letter) const;
   void carry_out(const Letter& letter);
   void report_fault(const Letter& letter);
@@ -58,6 +51,7 @@ class PostOffice {
   void apply_pushes();
 
   Engine& engine_;
+  LetterOrder order_;
   std::vector<Letter> letters_;
   std::map<NameId, std::array<ExactSum, push_field::count>> pushes_;
 };

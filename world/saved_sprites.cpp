@@ -9,10 +9,6 @@ static_assert(std::endian::native == std::endian::little, "saved worlds are litt
 
 using motion::Kind;
 
-const motion::Code* motion_code(const SceneData& scene, ProgramId program) {
-  return scene.programs.motion_code(scene.programs[program].code);
-}
-
 /// The slot of a word of portable state, or null for a word of flags.
 const motion::Slot* slot_at(const motion::Code& code, std::size_t word) {
   return word < code.flag_words() ? nullptr : &code.slots[code.kept_slots[word - code.flag_words()]];
@@ -32,7 +28,7 @@ class Writer {
       for (const ColumnView& column : columns) write(run, column);
     }
     for (std::size_t word = 0; word < run.state.size(); ++word) {
-      const motion::Slot* const slot = slot_at(*motion_code(scene_, run.program.bits(0)), word);
+      const motion::Slot* const slot = slot_at(*scene_.programs.tree_of(run.program.bits(0)), word);
       ColumnView column = slot != nullptr && slot->is_token ? ColumnView{} : run.state[word];
       column.is_float = slot != nullptr && slot->kind == Kind::number;
       write(run, column);

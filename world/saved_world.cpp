@@ -98,6 +98,8 @@ Json describe(Engine& engine, const SceneData& original) {
             {"keys", engine.keys.serial},
             {"lists", spellings(symbols.lists(), symbols)},
             {"generations", engine.sprites.ids().generations},
+            {"free_handles", engine.sprites.ids().free},
+            {"next_search", engine.sprites.ids().next_search},
             {"last_script", engine.scripts.last_id},
             {"parameters", notices_to_json(engine.board.all(name_field::parameter), symbols)},
             {"blackboard", notices_to_json(engine.board.all(name_field::blackboard), symbols)},
@@ -154,7 +156,7 @@ SavedIds restore_catalog(const Json& json, Engine& engine) {
     name.starts_with("%box") ? symbols.use_box() : symbols.use_property(name);
     ids.properties.push_back(symbols.declare_property(name, PropertyType::real));
   }
-  if (ids.properties.size() > 2 * limits::variables)
+  if (ids.properties.size() > 2 * limits::variables + 2 * limits::actuators)
     throw Error("the saved world is damaged: it has too many properties");
 
   HostSprites::Ids sprites{json.at("generations")};
@@ -165,6 +167,9 @@ SavedIds restore_catalog(const Json& json, Engine& engine) {
     sprites.by_name.resize(symbols.name_count());
     sprites.by_name[name] = {sprite.at(1), sprite.at(2)};
   }
+  // Older files lack these.
+  sprites.free = json.value("free_handles", sprites.free);
+  sprites.next_search = json.value("next_search", sprites.next_search);
   engine.sprites.restore(std::move(sprites));
 
   std::map<std::string, std::string> modules;
@@ -222,7 +227,7 @@ void restore_surroundings(const Json& json, Engine& engine) {
   engine.steps = json.at("steps");
   engine.passes = json.at("passes");
   engine.keys = {json.at("seed"), json.at("keys")};
-  engine.set_clock(engine.steps == 0 ? 0 : engine.steps - 1);
+  if (engine.steps > 0) engine.set_clock(engine.steps - 1);
 }
 
 }  // namespace
@@ -267,6 +272,13 @@ void restore_world(Engine& engine, std::string_view bytes) {
   }
   restore_sprites(
       engine, bytes.substr(header_bytes + description_bytes, end - header_bytes - description_bytes), ids);
+  const HostSprites::Ids& handles = engine.sprites.ids();
+  const auto is_free = [&](Handle handle) {
+    return handle != 0 && handle < handles.generations.size() && !engine.backend->is_alive(handle);
+  };
+  if (!std::ranges::all_of(handles.free, is_free) ||
+      std::set(handles.free.begin(), handles.free.end()).size() != handles.free.size())
+    throw Error("the saved world is damaged: its table of sprites does not make sense");
   engine.watch_again();
 }
 

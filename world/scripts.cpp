@@ -63,7 +63,8 @@ void Scripts::add(const Pointer& script) {
 void Scripts::end(ScriptData& script, ScriptState state) {
   script.state = state;
   script.engine = nullptr;
-  just_ended_.push_back(ended_.emplace_back(scripts_.at(script.id)));
+  ended_.push_back(scripts_.at(script.id));
+  if (!script.listeners.empty() || !script.end_listeners.empty()) just_ended_.push_back(ended_.back());
   if (ended_.size() > ended_scripts_kept) ended_.pop_front();
   names_.erase({fold_case(script.name), script.id});
   scripts_.erase(script.id);
@@ -114,7 +115,7 @@ ScriptState Scripts::run(ScriptData& script) {
   if (detached.destroyed_target) engine_.sprites.destroy(target);
 
   const Programs& programs = engine_.scene.programs;
-  if (motion::is_waiting(detached.state, programs.motion_code(programs[detached.program].code)->body.waits))
+  if (motion::is_waiting(detached.state, programs.tree_of(detached.program)->body.waits))
     return ScriptState::running;
   return script.error ? ScriptState::failed : ScriptState::done;
 }

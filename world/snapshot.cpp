@@ -22,7 +22,7 @@ std::string shape_of(const motion::Code* code) {
 }
 
 const motion::Code& code_of(const ScriptData& script, const SceneData& scene) {
-  return *scene.programs.motion_code(scene.programs[script.detached.program].code);
+  return *scene.programs.tree_of(script.detached.program);
 }
 
 Json binding_to_json(Kind kind, Word word, const Symbols& symbols) {
@@ -69,7 +69,7 @@ Json describe_program(ProgramId program, const SceneData& scene) {
   return {{"language", source.is_motion ? "motion" : "assembly"},
           {"source", source.text},
           {"library", source.library},
-          {"shape", shape_of(scene.programs.motion_code(scene.programs[program].code))}};
+          {"shape", shape_of(scene.programs.tree_of(program))}};
 }
 
 ProgramId read_program(const Json& description, ProgramSource source, Engine& engine, bool is_owner) {
@@ -79,7 +79,7 @@ ProgramId read_program(const Json& description, ProgramSource source, Engine& en
   source.library = description.at("library");
   ProgramId program = is_owner ? scene.programs.find(source) : 0;
   const auto check_shape = [&] {
-    if (description.at("shape") == shape_of(scene.programs.motion_code(scene.programs[program].code))) return;
+    if (description.at("shape") == shape_of(scene.programs.tree_of(program))) return;
     throw Error(
         "a saved program's state does not fit its source here; it is damaged, or the host's words differ");
   };

@@ -27,20 +27,16 @@ Value to_value(const Any& any, const Symbols& symbols) {
   }
 }
 
-std::strong_ordering compare_numbers(Word a, Word b) {
-  const auto rank = [](Word bits) { return bits >> 31 != 0 ? ~bits : bits | 0x80000000U; };
-  return rank(canonical(a)) <=> rank(canonical(b));
-}
-
 std::strong_ordering compare_names(NameId a, NameId b, const Symbols& symbols) {
-  return a == b ? std::strong_ordering::equal : symbols.spelling(a) <=> symbols.spelling(b);
+  return a == b ? std::strong_ordering::equal
+                : fold_case(symbols.spelling(a)) <=> fold_case(symbols.spelling(b));
 }
 
 std::strong_ordering compare(const Any& a, const Any& b, const Symbols& symbols) {
   std::strong_ordering order = a[any_part::tag] <=> b[any_part::tag];
   if (std::is_eq(order)) order = compare_names(a[any_part::name], b[any_part::name], symbols);
   for (std::size_t part = any_part::x; part < any_part::count && std::is_eq(order); ++part)
-    order = compare_numbers(a[part], b[part]);
+    order = rank_of_number(a[part]) <=> rank_of_number(b[part]);
   return order;
 }
 

@@ -18,8 +18,11 @@ inline Word canonical(Word float_bits) {
   return (float_bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FC00000U : float_bits;
 }
 
-// Orders that are the same in every process: names go by their spelling, and NaN is greatest.
-std::strong_ordering compare_numbers(Word a, Word b);
+// Orders that are the same in every process: names go by their spelling in lower case, and NaN is greatest.
+inline Word rank_of_number(Word float_bits) {
+  const Word bits = canonical(float_bits);
+  return bits >> 31 != 0 ? ~bits : bits | 0x80000000U;
+}
 std::strong_ordering compare_names(NameId a, NameId b, const Symbols& symbols);
 std::strong_ordering compare(const Any& a, const Any& b, const Symbols& symbols);
 

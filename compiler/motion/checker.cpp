@@ -43,10 +43,13 @@ ProgramSource source_of(const Request& request, const Expander& expander, const 
   ProgramSource source{
       .is_motion = true, .role = request.role, .body = request.body, .sends_result = request.sends_result};
   const auto print_used = [&](const Definitions& definitions) {
-    std::string text;
-    for (const auto& [word, definition] : definitions) {
-      if (expander.expanded().contains(definition.get())) text += to_text(definition->form) + "\n";
+    std::map<std::string_view, const Definition*> used;
+    for (const Definition* definition : expander.expanded()) {
+      const auto found = definitions.find(definition->name().word);
+      if (found != definitions.end() && found->second.get() == definition) used[found->first] = definition;
     }
+    std::string text;
+    for (const auto& [word, definition] : used) text += to_text(definition->form) + "\n";
     return text;
   };
   source.library = print_used(catalog.shared);
@@ -59,13 +62,14 @@ ProgramSource source_of(const Request& request, const Expander& expander, const 
 ProgramId check_program(const Request& request, Catalog& catalog, Diagnostics& diagnostics) {
   const std::size_t faults_before = diagnostics.reports();
   Expander expander(request, catalog, diagnostics);
+  Program program;
   try {
     expand_program(expander, request);
+    if (diagnostics.reports() == faults_before) program = expander.finish();
   } catch (const Expander::TooLarge&) {
     return 0;
   }
   if (diagnostics.reports() > faults_before) return 0;
-  Program program = expander.finish();
   if (!request.forms.empty()) program.start = request.forms[0].place;
   program.source = source_of(request, expander, catalog);
   return catalog.programs.add(std::move(expander.tree.code()), std::move(program));
@@ -76,14 +80,14 @@ void check_definitions(const Definitions& definitions, bool are_shared, const Ca
   if (definitions.empty()) return;
   // What these would bring into use must not cost the scene anything. Their sprites, lists and points
   // are checked where they are called.
-  Catalog scratch{.rate = catalog.rate, .shared = catalog.shared, .host_words = catalog.host_words};
+  Catalog scratch{.rate = catalog.rate, .host_words = catalog.host_words};
   scratch.symbols.accept_any_name();
   for (const Property& property : catalog.symbols.properties())
     scratch.symbols.declare_property(property.name, property.type);
   std::set<const Definition*> tried;
   for (const auto& [word, definition] : definitions) {
     if (tried.contains(definition.get())) continue;
-    const Request request{.own = are_shared ? nullptr : &definitions};
+    const Request request{.own = are_shared ? nullptr : &definitions, .shared = &catalog.shared};
     Expander expander(request, scratch, diagnostics);
     try {
       expander.try_definition(*definition, request.own);
@@ -109,7 +113,11 @@ void build_movement(Catalog& catalog) {
         sums.push_back(Term::of(tree.new_slot(n == push_sum::any ? Kind::flag : Kind::number)));
         routine.inputs.push_back(sums.back().parts[0].value);
       }
-      routine.body = tree.collect([&] { expander.call_prelude(word, sums); });
+      try {
+        routine.body = tree.collect([&] { expander.call_prelude(word, sums); });
+      } catch (const Expander::TooLarge&) {
+        diagnostics.throw_if_any();
+      }
       tree.code().routines.push_back(std::move(routine));
     }
     analyse(tree.code());

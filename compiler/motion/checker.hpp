@@ -7,6 +7,7 @@ namespace sparkjit::motion {
 struct Request {
   Forms forms;  // Run one after another.
   const Definitions* own = nullptr;
+  const Definitions* shared = nullptr;  // In place of the catalog's.
   Role role = Role::sprite;
   std::uint32_t body = 0;     // Index into `Catalog::bodies`.
   bool is_owner = true;       // May use the host's owner-only words.

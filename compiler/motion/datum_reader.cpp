@@ -89,7 +89,10 @@ class Reader {
     return close();
   }
 
-  bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) {
+  bool parse_error(std::size_t position, const std::string& token, const Json::exception& error) {
+    if (const std::optional<std::string> fault = fault_in_encoding(token);
+        fault && to_valid_utf8(text_) != text_)
+      throw Fault{json_start_ + position - 1, *fault};
     const std::string_view what = error.what();
     const std::size_t cause = what.find(" - ");
     throw Fault{

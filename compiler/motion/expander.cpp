@@ -3,19 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "limits.hpp"
-
-// Names and calls. expander_values.cpp has types, and expander_sprite.cpp what reaches outside.
 #include "stack_room.hpp"
 
+// Names and calls. expander_values.cpp has types, and expander_sprite.cpp what reaches outside.
 namespace sparkjit::motion {
 namespace {
 
 const std::unordered_map<std::string_view, BuiltIn>& built_ins() {
   static const auto by_word = [] {
     std::unordered_map<std::string_view, BuiltIn> all;
-    for (const auto family : {flow_forms, time_forms, event_forms, maths_forms, world_forms, body_forms}) {
+    for (const auto family : {flow_forms, time_forms, event_forms, maths_forms, world_forms, spawn_forms,
+                              collision_forms, field_forms, body_forms}) {
       for (const BuiltIn& built_in : family()) all.emplace(built_in.word, built_in);
     }
     return all;
@@ -62,7 +63,10 @@ Operand Use::name_at(std::size_t n) const { return expander.expand_name(argument
 Term Use::body_from(std::size_t first) const { return expander.expand_body(arguments.subspan(first), scope); }
 
 Expander::Expander(const Request& request, Catalog& scene_catalog, Diagnostics& diagnostics)
-    : catalog(scene_catalog), request_(request), diagnostics_(diagnostics) {
+    : catalog(scene_catalog),
+      request_(request),
+      shared_(request.shared != nullptr ? *request.shared : catalog.shared),
+      diagnostics_(diagnostics) {
   tree.code().role = request.role;
   tree.code().budget = catalog.budget;
   if (!request.forms.empty()) context.form = request.forms.data();
@@ -78,7 +82,8 @@ Expander::Deeper::Deeper(Expander& expander) : depth_(expander.depth_) {
   }
   if (depth_ <= limits::expanded_nesting) return;
   expander.fault(
-      fmt::format("forms nest past the limit of {} here once calls are expanded; recursion is not allowed",
+      fmt::format("forms nest past the limit of {} here once calls are expanded; recursion is not allowed, "
+                  "and each handler or clause counts as a level",
                   limits::expanded_nesting));
   throw TooLarge{};
 }
@@ -88,8 +93,9 @@ Term Expander::expand(const Datum& datum, const Scope& scope) {
   const Datum* const outer = context.form;
   if (is_users) context.form = &datum;
   if (tree.size() > limits::operations || ++forms_ > limits::data) {
-    fault(fmt::format("this program is past the limit of {} operations once its calls are expanded",
-                      limits::operations));
+    fault(fmt::format(
+        "this program is past the limit of {} operations, or of {} forms, once its calls are expanded",
+        limits::operations, limits::data));
     throw TooLarge{};
   }
   if (++diagnostics_.forms_expanded > limits::forms_in_a_load) {
@@ -183,7 +189,7 @@ Term Expander::expand_word(const Datum& form, const Datum& head, Forms arguments
 }
 
 std::optional<Closure> Expander::find_definition(const Datum& symbol, const Scope& scope) {
-  const Definitions* const shared = is_in_prelude(symbol) ? nullptr : &catalog.shared;
+  const Definitions* const shared = is_in_prelude(symbol) ? nullptr : &shared_;
   for (const Definitions* definitions : {scope.own, shared, may_name(symbol) ? &prelude() : nullptr}) {
     if (definitions == nullptr) continue;
     const auto found = definitions->find(symbol.word);
@@ -201,7 +207,7 @@ std::optional<Closure> Expander::find_definition(const Datum& symbol, const Scop
 bool Expander::is_built_in(const Datum& form, std::string_view word, const Scope& scope) const {
   return form.head() == word && find_binding(word, scope) == nullptr &&
          (scope.own == nullptr || !scope.own->contains(word)) &&
-         (is_in_prelude(form) || !catalog.shared.contains(word));
+         (is_in_prelude(form) || !shared_.contains(word));
 }
 
 Term Expander::call_function(const Closure& closure, Forms arguments, const Scope& caller) {
@@ -394,7 +400,7 @@ std::vector<const Datum*> Expander::read_keywords(Forms pairs, const std::vector
 
 std::vector<std::string_view> Expander::known_words(const Scope& scope) const {
   std::vector<std::string_view> words;
-  for (const Definitions* definitions : {scope.own, &std::as_const(catalog.shared), &prelude()}) {
+  for (const Definitions* definitions : {scope.own, &shared_, &prelude()}) {
     if (definitions == nullptr) continue;
     for (const auto& [word, definition] : *definitions) words.emplace_back(word);
   }
@@ -415,8 +421,20 @@ std::vector<std::string_view> Expander::known_variables() const {
   return known;
 }
 
-const Place& Expander::place_to_blame(const Datum* where) const {
-  return (where == nullptr || is_in_prelude(*where) ? context.form : where)->place;
+void Expander::intern_program_words() {
+  if (std::exchange(has_interned_words_, true)) return;
+  const std::function<void(const Datum&)> walk = [&](const Datum& datum) {
+    if (!datum.text.empty()) intern(datum.text);
+    std::ranges::for_each(datum.items, std::cref(walk));
+  };
+  std::ranges::for_each(request_.forms, std::cref(walk));
+  if (request_.own == nullptr) return;
+  for (const auto& [word, definition] : *request_.own) walk(definition->form);
+}
+
+Place Expander::place_to_blame(const Datum* where) const {
+  const Datum* const blamed = where == nullptr || is_in_prelude(*where) ? context.form : where;
+  return blamed != nullptr ? blamed->place : Place{};
 }
 
 Term Expander::fault(const Datum* where, std::string message) {

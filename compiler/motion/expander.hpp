@@ -39,6 +39,9 @@ std::span<const BuiltIn> time_forms();
 std::span<const BuiltIn> event_forms();
 std::span<const BuiltIn> maths_forms();
 std::span<const BuiltIn> world_forms();
+std::span<const BuiltIn> spawn_forms();
+std::span<const BuiltIn> collision_forms();
+std::span<const BuiltIn> field_forms();
 std::span<const BuiltIn> body_forms();
 
 /// What the forms around a form mean for it.
@@ -126,6 +129,7 @@ class Expander {
 
   /// A name that differs between programs that share code, if it is a constant.
   Operand as_operand(Operand name);
+  Operand place_by_name(Operand name, std::uint32_t field);
   Operand name_row(Operand name, std::uint32_t field, Kind kind);
   Term lookup_any(std::uint32_t table, Operand first);
   std::uint32_t next_draw() { return ++draws_; }
@@ -179,6 +183,8 @@ class Expander {
   NameId intern(std::string_view spelling) {
     return *program_.names.insert(symbols().intern(spelling)).first;
   }
+  /// Those that are yet to be expanded too, for a name that is compared with every known spelling.
+  void intern_program_words();
   const std::set<NameId>& names() const { return program_.names; }
 
   Catalog& catalog;
@@ -186,7 +192,7 @@ class Expander {
   Context context;
 
  private:
-  const Place& place_to_blame(const Datum* where) const;
+  Place place_to_blame(const Datum* where) const;
   /// A form may be expanded very often, and finding a suggestion for it is slow.
   bool is_reported(const Datum* where) const { return diagnostics_.has(place_to_blame(where)); }
   Term expand_datum(const Datum& datum, const Scope& scope);
@@ -203,6 +209,7 @@ class Expander {
   std::uint32_t add_site(Site site, std::span<const Operand> fields);
 
   const Request& request_;
+  const Definitions& shared_;
   Diagnostics& diagnostics_;
   Program program_;
   std::deque<Frame> frames_;
@@ -211,10 +218,14 @@ class Expander {
   std::set<const Definition*> expanded_;
   std::size_t forms_ = 0, depth_ = 0;
   std::uint32_t draws_ = 0;
+  bool has_interned_words_ = false;
 };
 
 /// The parts of an any, in the order of `any_part`.
 inline constexpr std::array any_kinds{Kind::integer, Kind::name, Kind::number, Kind::number, Kind::number};
+
+/// The shared variable for a `push_sum`.
+inline std::string key_of_sum(std::size_t sum) { return "sum " + std::to_string(sum); }
 
 // Words that other families build on.
 Term expand_object(Expander& expander, const Datum& object, const Scope& scope);
@@ -230,6 +241,8 @@ void loop(Expander& expander, const TreeBuilder::Emitter& body, const TreeBuilde
 /// Sends a name with a value, as an event or to the blackboard.
 void post(Expander& expander, Channel channel, Operand id, const Term& payload);
 bool is_self(Expander& expander, Operand id);
+/// Reports a name that is no list's.
+Operand list_at(const Use& use, const Datum& datum, bool may_be_map = false);
 /// Reports a constant name that is no sprite's.
 Operand as_sprite(Expander& expander, Operand id, const Datum* where);
 /// Over the flows or the zones.

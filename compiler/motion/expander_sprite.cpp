@@ -102,9 +102,13 @@ Operand Expander::as_operand(Operand id) {
                          [&] { return tree.compute(Op::operand, Kind::name, {}, index); });
 }
 
+Operand Expander::place_by_name(Operand id, std::uint32_t field) {
+  return tree.add(tree.compute(Op::multiply, Kind::integer, {id, integer(name_field::count)}),
+                  integer(field));
+}
+
 Operand Expander::name_row(Operand id, std::uint32_t field, Kind kind) {
-  const Operand row = tree.compute(Op::multiply, Kind::integer, {id, integer(name_field::count)});
-  return tree.lookup(world_table::by_name, tree.add(row, integer(field)), kind);
+  return tree.lookup(world_table::by_name, place_by_name(id, field), kind);
 }
 
 Term Expander::lookup_any(std::uint32_t table, Operand first) {
@@ -172,7 +176,7 @@ Program Expander::finish() {
   Code& code = tree.code();
   if (request_.role == Role::sprite) tree.emit_into(code.after, [&] { push_with_actuators(*this); });
   for (std::size_t n = 0; n < push_sum::any; ++n) {
-    const auto sum = shared_variables_.find(fmt::format("sum {}", n));
+    const auto sum = shared_variables_.find(key_of_sum(n));
     code.pushes.push_back(sum != shared_variables_.end() ? sum->second : number(0));
   }
   code.pushes.push_back(flag(std::ranges::any_of(code.pushes, &Operand::is_slot)));

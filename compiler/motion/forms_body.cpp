@@ -54,14 +54,15 @@ Term with_part(Expander& expander, const Term& given, const std::vector<Part>& p
     expander.read_property(property::xpos);
     return Term::unknown();
   }
+  if (id.is_slot && !parts.empty()) expander.intern_program_words();
   const auto end = static_cast<NameId>(id.is_slot && !parts.empty() ? symbols.name_count() : 0);
   const std::function<Term(NameId)> try_from = [&](NameId candidate) {
     while (candidate < end && find(candidate) == parts.end()) ++candidate;
     if (candidate < end) {
       const Expander::Deeper deeper(expander);
       return expander.choose(
-          expander.tree.equal(id, name(candidate)), [&] { return use_part(*find(candidate)); },
-          [&] { return try_from(candidate + 1); });
+          expander.tree.equal(id, name(expander.intern(symbols.spelling(candidate)))),
+          [&] { return use_part(*find(candidate)); }, [&] { return try_from(candidate + 1); });
     }
     std::vector<std::string_view> known;
     known.reserve(parts.size());
@@ -168,7 +169,7 @@ Term expand_add_to_sum(const Use& use) {
   constexpr std::array<std::string_view, 4> sums{"force-x", "force-y", "torque", "at-limit"};
   use.expander.check_has_effects();
   use.expander.read_property(property::xpos);
-  const auto key = fmt::format("sum {}", std::ranges::find(sums, use.arguments[0].word) - sums.begin());
+  const std::string key = key_of_sum(std::ranges::find(sums, use.arguments[0].word) - sums.begin());
   const Operand value = use.number_at(1),
                 sum = use.expander.shared_variable(key, [&] { return use.tree.variable(number(0)); });
   use.tree.assign(sum, use.tree.add(sum, value));

@@ -131,10 +131,8 @@ Term expand_post(const Use& use) {
 }
 
 Term read_named(Expander& expander, Operand id, std::uint32_t field) {
-  TreeBuilder& tree = expander.tree;
-  return expander.lookup_any(
-      world_table::by_name,
-      tree.add(tree.compute(Op::multiply, Kind::integer, {id, integer(name_field::count)}), integer(field)));
+  if (field == name_field::parameter && !id.is_slot) expander.catalog.read_parameters.insert(id.value);
+  return expander.lookup_any(world_table::by_name, expander.place_by_name(id, field));
 }
 
 Term read_trigger(Expander& expander, Operand id) {

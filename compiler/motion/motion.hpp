@@ -62,7 +62,7 @@ enum class Op : std::uint8_t {
   seed,    // The same, as the integer that a spawn's keys come from.
 };
 
-/// Takes the first few operands of `copy` to `truncate`.
+/// For the operations from `copy` to `truncate`.
 Word evaluate(Op op, Kind kind, std::span<const Word> operands);
 
 enum class NodeKind : std::uint8_t {

@@ -5,8 +5,6 @@
 namespace sparkjit::motion {
 namespace {
 
-constexpr std::uint64_t heavy = 256;
-
 bool writes_only_its_slot(const Node& node) {
   return node.kind == NodeKind::define || node.kind == NodeKind::assign;
 }
@@ -145,14 +143,17 @@ class Lifetimes {
   std::uint32_t epoch_ = 0, position_ = 0, wait_ = 0;
 };
 
-/// About the most nodes that one run of a node visits, with `heavy` for what a light program lacks.
-std::uint64_t weight(const Node& node) {
-  const bool reads_sprites = node.kind == NodeKind::define && (node.op == Op::seen || node.op == Op::alive);
+bool reaches_other_sprites(const Node& node) {
+  const bool reads = node.kind == NodeKind::define && (node.op == Op::seen || node.op == Op::alive);
+  return reads || node.kind == NodeKind::spawn || std::ranges::any_of(node.children, reaches_other_sprites);
+}
+
+/// Whether a run visits no more nodes than are left.
+bool is_short(const Node& node, int& nodes_left) {
   const bool spins = node.kind == NodeKind::each ||
                      (node.kind == NodeKind::loop && may_pass(node.children[loop_part::body]));
-  std::uint64_t sum = reads_sprites || spins || node.kind == NodeKind::spawn ? heavy : 1;
-  for (const Node& child : node.children) sum += weight(child);
-  return sum;
+  return --nodes_left >= 0 && !spins &&
+         std::ranges::all_of(node.children, [&](const Node& child) { return is_short(child, nodes_left); });
 }
 
 }  // namespace
@@ -162,7 +163,10 @@ void analyse(Code& code) {
   std::uint32_t waits = 0;
   number_waits(code.body, waits);
   const Lifetimes measured(code);
-  code.is_light = weight(code.before) + weight(code.body) + weight(code.after) < heavy;
+  int nodes_left = 256;
+  code.is_light = std::ranges::all_of(
+      std::array{&code.before, &code.body, &code.after},
+      [&](const Node* root) { return is_short(*root, nodes_left) && !reaches_other_sprites(*root); });
 }
 
 }  // namespace sparkjit::motion

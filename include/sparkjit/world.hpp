@@ -116,7 +116,7 @@ class World {
              const std::vector<SpawnValues>& values = {});
   void destroy(SpriteId sprite);
   bool is_alive(SpriteId sprite) const;
-  /// Lets programs name it. A name is given once, and a sprite may have several.
+  /// Lets programs name it. A sprite may have several. A name is given once, and the world keeps it for good.
   void name_sprite(SpriteId sprite, std::string_view name);
 
   /// Built in, or one of the scene's `vars` that holds a number.
@@ -164,7 +164,8 @@ class World {
   /// Runs a shared `defmotion` with values, which need no quoting.
   Script call(std::string_view definition, const std::vector<Value>& arguments = {},
               const Values& keywords = {}, const ScriptOptions& options = {});
-  /// Runs a source now, as far as its first wait. Gives its value, or nothing if it waited.
+  /// Runs a source now, as far as its first wait. Gives its value, or nothing if it waited; the rest
+  /// is never run.
   std::optional<Value> evaluate(std::string_view source, const ScriptOptions& options = {});
   /// Those that have not ended, in the order in which they run.
   std::vector<Script> scripts() const;

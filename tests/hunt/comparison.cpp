@@ -136,15 +136,15 @@ std::optional<std::string> find_difference(const std::string& text, std::uint32_
   for (const WorldOptions& mode : jit_modes) worlds.emplace_back(scene, mode);
 
   const int saved_step = Dice(seed).between(1, steps);
-  const int swept_step = Dice(seed + 1).between(steps / 2, 3 * steps);
+  const int collecting_step = Dice(seed + 1).between(steps / 2, 3 * steps);
   for (int step = 1; step <= steps; ++step) {
     if (step == saved_step) {
       worlds.push_back(World::restore(scene, reference.save(), jit_modes.back()));
       worlds.push_back(World::restore(scene, worlds[0].save(), interpreter));
     }
     const auto advance = [&](World& world) {
-      // So much that the world sweeps, and renumbers its programs.
-      if (step == swept_step) world.deliver("unheard", std::string(5 << 20, 'x'));
+      // So much that the world collects, and renumbers its programs.
+      if (step == collecting_step) world.deliver("unheard", std::string(5 << 20, 'x'));
       const std::string refusal = act_as_host(world, Dice(seed * 1000 + step));
       world.step();
       return refusal + describe(world);

@@ -6,14 +6,15 @@
 namespace sparkjit::test {
 namespace {
 
-SPARKJIT_ON_EACH_BACKEND(Sweep);
+SPARKJIT_ON_EACH_BACKEND(Collection);
 
-void force_sweep(World& world) {
+void force_collection(World& world) {
   world.deliver("unheard", std::string(20 << 20, 'x'));
+  world.deliver("unheard");
   ASSERT_LT(world.save().size(), 1U << 20);
 }
 
-TEST_P(Sweep, KeepsEveryNameThatIsStillHeld) {
+TEST_P(Collection, KeepsEveryNameThatIsStillHeld) {
   World world = run(R"x(
 list = [{ name = "all" }]
 [[sprite]]
@@ -26,7 +27,7 @@ motion = """(wait-event first) (set! mood event)
                     1);
   const auto deliver_and_step = [&](const char* event, const Value& payload) {
     world.deliver(event, payload);
-    force_sweep(world);
+    force_collection(world);
     world.step();
   };
   Script script = world.run(
@@ -39,11 +40,11 @@ motion = """(wait-event first) (set! mood event)
   world.step();
   deliver_and_step("first", "one");
   deliver_and_step("second", "two");
-  force_sweep(world);
+  force_collection(world);
   for (int n = 0; n < 20; ++n) world.set_parameter("filler", fmt::format("takes a freed id {}", n));
   world.deliver("tell");
   world.step();
-  force_sweep(world);
+  force_collection(world);
 
   std::vector<std::string> told;
   for (const Event& event : world.events()) {
@@ -54,7 +55,7 @@ motion = """(wait-event first) (set! mood event)
   EXPECT_EQ(world.blackboard("note"), Value("one"));
 }
 
-TEST_P(Sweep, KeepsProgramsThatOnlyClonesHoldAndTheirPlaces) {
+TEST_P(Collection, KeepsProgramsThatOnlyClonesHoldAndTheirPlaces) {
   World world = run("list = [{ name = 'all' }]\n[[sprite]]\nname = 'seed'", 0);
   const SpriteId seed = world.sprite("seed");
   for (int n = 1; n <= 4; ++n) {
@@ -67,24 +68,24 @@ TEST_P(Sweep, KeepsProgramsThatOnlyClonesHoldAndTheirPlaces) {
   }
   world.clear_program(seed);
   world.step();
-  force_sweep(world);
+  force_collection(world);
   world.step();
-  force_sweep(world);
+  force_collection(world);
   std::map<double, int> counts;
   for (const SpriteState& sprite : world.sprites(0)) ++counts[sprite.xpos];
   EXPECT_EQ(counts, (std::map<double, int>{{0, 300}, {2, 300}, {4, 300}, {6, 300}}));
   EXPECT_THAT(run_errors(world), testing::HasSubstr("<program>:1:10:"));
 }
 
-TEST_P(Sweep, DoesNotChangeTheOrderOfEvents) {
-  const auto names_after = [](bool sweeps) {
+TEST_P(Collection, DoesNotChangeTheOrderOfEvents) {
+  const auto names_after = [](bool collects) {
     World world =
         run("list = [{ name = 'all' }]\nsprite = [{ name = 'a', lists = ['all'] }, "
             "{ name = 'b', lists = ['all'] }]",
             0);
     world.load_program(world.sprite("a"), "(emit y)", Language::motion);
     world.clear_program(world.sprite("a"));
-    if (sweeps) force_sweep(world);
+    if (collects) force_collection(world);
     world.load_program(world.sprite("b"), "(emit x)", Language::motion);
     world.load_program(world.sprite("a"), "(emit y)", Language::motion);
     world.step();
@@ -92,6 +93,33 @@ TEST_P(Sweep, DoesNotChangeTheOrderOfEvents) {
   };
   EXPECT_THAT(names_after(false), testing::ElementsAre("x", "y"));
   EXPECT_THAT(names_after(true), testing::ElementsAre("x", "y"));
+}
+
+TEST_P(Collection, LeavesABlockWholeWhenADeadLanesProgramGoes) {
+  World world = run("list = [{ name = 'all' }]\nsprite = [{ name = 'p' }, { name = 'q' }]", 0);
+  std::vector<SpriteId> sprites;
+  for (int n = 0; n < 8; ++n) {
+    world.load_program(sprites.emplace_back(world.create_sprite()),
+                       n == 0 ? "(wait 1) (spawn p :into all)" : "(wait 1) (spawn q :into all)",
+                       Language::motion);
+  }
+  world.destroy(sprites[0]);
+  force_collection(world);
+  world.property("angle");
+  EXPECT_EQ(World::restore(world.scene(), world.save()).hash(), world.hash());
+}
+
+TEST_P(Collection, ChangesNeitherWhichNameIsGreatestNorWhichParametersAreKnown) {
+  for (const bool collects : {false, true}) {
+    World world = run("", 0);
+    world.evaluate("(param gust) \"Zebra\"");
+    if (collects) force_collection(world);
+    world.evaluate("(bb-set! k zebra) (bb-set! k apple)");
+    world.step();
+    EXPECT_THAT(world.blackboard("k").name(), testing::StrCaseEq("zebra"));
+    EXPECT_EQ(refusal([&] { world.command(R"({"command": "motion.set", "param": "gust", "value": 1})"); }),
+              "");
+  }
 }
 
 TEST(Faults, OnlyTheLatestFaultsAreKept) {
@@ -120,7 +148,7 @@ TEST(Soak, AThousandDifferentReloadsKeepNoMoreKernels) {
   if (!can_measure_memory) GTEST_SKIP();
   World world(Scene::parse("list = [{ name = 'all' }]\nsprite = [{ name = 'seed' }]"));
   const auto reload = [&](int n) {
-    // The comment is long, so that the world sweeps early. No two programs have one shape.
+    // The comment is long, so that the world collects early. No two programs have one shape.
     std::string source = ";" + std::string(20'000, '.') + "\n";
     for (int bit = 0; bit < 11; ++bit)
       source += (n >> bit & 1) != 0 ? "(set! xpos (* xpos ypos))" : "(set! ypos (- xpos ypos))";
@@ -138,6 +166,10 @@ TEST(Soak, DifferentEvaluationsAndStringsKeepNoMore) {
   World world(Scene::parse(""), {.backend = BackendKind::interpreter});
   const auto evaluate = [&](int n) { EXPECT_EQ(world.evaluate(fmt::format("(+ {} 1)", n)), Value(n + 1)); };
   EXPECT_LT(growth_over(2000, 10'000, evaluate), 3e6);
+  EXPECT_LT(
+      growth_over(2000, 50'000,
+                  [&](int) { world.load_module("m", "(wait 1)"), world.evaluate("1"), world.take_events(); }),
+      3e6);
   const auto tell = [&](int n) { world.set_parameter("message", fmt::format("{:0200}", n)); };
   EXPECT_LT(growth_over(30'000, 200'000, tell), 3e6);
 }

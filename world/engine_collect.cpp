@@ -29,7 +29,7 @@ class Uses {
         if (scene_.symbols.properties()[id].type == PropertyType::name) mark(names, run, run.properties[id]);
       }
       if (run.state.empty()) return;
-      for (const std::size_t word : name_words(code_of(run.program.bits(0))))
+      for (const std::size_t word : name_words(*scene_.programs.tree_of(run.program.bits(0))))
         mark(names, run, run.state[word]);
     });
   }
@@ -37,7 +37,7 @@ class Uses {
   void note(const ScriptData& script) {
     const Detached& detached = script.detached;
     programs[detached.program] = true;
-    for (const std::size_t word : name_words(code_of(detached.program))) {
+    for (const std::size_t word : name_words(*scene_.programs.tree_of(detached.program))) {
       if (word < detached.state.size()) names[detached.state[word]] = true;
     }
     for (const auto& [name, listener] : script.listeners) names[name] = true;
@@ -76,16 +76,12 @@ class Uses {
     return words;
   }
 
-  const motion::Code& code_of(ProgramId program) const {
-    return *scene_.programs.motion_code(scene_.programs[program].code);
-  }
-
   const SceneData& scene_;
 };
 
 }  // namespace
 
-void Engine::sweep() {
+void Engine::collect() {
   Uses uses(scene, first_added_program_, first_added_name_);
   uses.note_sprites(*backend);
   const std::vector<Scripts::Pointer> running = scripts.active();
@@ -94,6 +90,7 @@ void Engine::sweep() {
     if (uses.programs[id]) uses.note(scene.programs[id]);
   }
   for (const NameId name : scene.movement_names) uses.names[name] = true;
+  for (const NameId name : scene.read_parameters) uses.names[name] = true;
   for (const Flow& flow : flows.all()) uses.names[flow.name()] = true;
   for (const auto& notices : {board.all(name_field::parameter), board.all(name_field::blackboard),
                               board.proposals(), board.posted(true), board.posted(false)}) {
@@ -118,8 +115,8 @@ void Engine::sweep() {
   std::erase_if(kept_sources_, [&](const auto& entry) { return !uses.sources.contains(entry.second.get()); });
   text_bytes_ = 0;
   for (const auto& [key, snippet] : kept_sources_) text_bytes_ += bytes_of_text(snippet->text);
-  // A sweep reads every sprite, so more of them make it rarer.
-  next_sweep_ = 2 * bytes_given() + least_bytes_to_sweep + 4 * backend->live();
+  // Collecting reads every sprite, so more of them make it rarer.
+  next_collection_ = 2 * bytes_given() + least_bytes_to_collect + 4 * backend->live();
 }
 
 }  // namespace sparkjit

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "expander.hpp"
+
+// Births.
+namespace sparkjit::motion {
+namespace {
+
+class Spawn {
+ public:
+  explicit Spawn(const Use& use) : use_(use), expander_(use.expander), tree_(use.tree) {}
+
+  void expand() {
+    const Operand prototype = as_sprite(expander_, use_.name_at(0), use_.arguments.data());
+    read_keywords();
+    if (given_[into] == nullptr) {
+      expander_.fault("'spawn' needs ':into' and a list, since a sprite in no list is dropped");
+      return;
+    }
+    const Operand list = list_at(use_, *given_[into]);
+    const Operand children =
+        tree_.select(tree_.compute(Op::alive, Kind::flag, {prototype}), count_children(), integer(0));
+    Node births = tree_.collect([&] {
+      const Operand seed =
+          tree_.compute(Op::seed, Kind::integer, {expander_.run_count()}, expander_.next_draw());
+      const Operand is_along =
+          given_[along] != nullptr ? expander_.expand_condition(*given_[along], use_.scope) : flag(false);
+      auto [routine, operands] = expander_.make_routine(
+          "in a spawn's keywords", std::array{Kind::integer}, [&](std::span<const Operand> inputs) {
+            set_up_child(tree_.to_number(inputs[0]), children, is_along);
+            return std::vector<Operand>();
+          });
+      operands.insert(operands.begin(), {prototype, list, children, seed});
+      tree_.emit({.kind = NodeKind::spawn, .index = routine, .operands = std::move(operands)});
+    });
+    tree_.branch(tree_.less(integer(0), children), std::move(births));
+  }
+
+ private:
+  enum Keyword : std::size_t { into, count, rate, along, let, first_property };
+
+  void read_keywords() {
+    std::vector<std::string> words{":into", ":count", ":rate", ":along", ":let"};
+    for (const std::string_view property : expander_.symbols().property_names())
+      words.push_back(fmt::format(":{}", property));
+    given_ = expander_.read_keywords(use_.arguments.subspan(1), {words.begin(), words.end()}, "spawn");
+    for (std::size_t n = first_property; n < words.size(); ++n) {
+      if (given_[n] != nullptr)
+        settings_.emplace_back(given_[n], *expander_.symbols().use_property(words[n].substr(1)));
+    }
+    std::ranges::sort(settings_);
+  }
+
+  Operand count_children() {
+    const auto value = [&](Keyword keyword) {
+      return expander_.as_number(expander_.expand(*given_[keyword], use_.scope));
+    };
+    if (given_[count] != nullptr && given_[rate] != nullptr)
+      expander_.fault("give ':count' or ':rate', not both");
+    if (given_[rate] == nullptr)
+      return given_[count] != nullptr ? tree_.compute(Op::to_integer, Kind::integer, {value(count)})
+                                      : integer(1);
+    // What is owed is kept in children a second, so whole rates add up exactly.
+    const Operand owed = tree_.lifelong(Kind::number), wanted = value(rate),
+                  steps = number(static_cast<float>(expander_.catalog.rate));
+    const Operand total = tree_.add(owed, tree_.select(tree_.less(number(0), wanted), wanted, number(0)));
+    const Operand whole = tree_.compute(Op::floor, Kind::number, {tree_.divide(total, steps)});
+    const Operand rest = tree_.subtract(total, tree_.multiply(whole, steps));
+    tree_.assign(owed, tree_.select(tree_.less(number(0), rest), rest, number(0)));
+    return tree_.compute(Op::to_integer, Kind::integer, {whole});
+  }
+
+  void set_up_child(Operand index, Operand children, Operand is_along) {
+    if (!is_along.is(0)) {
+      const Operand part = tree_.divide(index, tree_.to_number(children));
+      for (const PropertyId axis : {property::xpos, property::ypos}) {
+        const Term now = expander_.read_property(axis),
+                   velocity = expander_.read_property(axis + property::xvel);
+        const Term place = expander_.call_prelude(
+            "%along", {Term::of(expander_.start_of_run(axis)), now, velocity, Term::of(part)});
+        // The child's keywords read this as the spawner's position.
+        expander_.context.apart->properties[axis] = tree_.select(is_along, place.parts[0], now.parts[0]);
+        tree_.when(is_along, [&] { expander_.set_property(axis, place); });
+      }
+    }
+    Scope scope = expander_.open_frame(use_.scope);
+    expander_.bind(scope, "index", Term::of(index));
+    if (given_[let] != nullptr) scope = bind_all(expander_, *given_[let], scope);
+    for (const auto& [datum, id] : settings_) expander_.set_property(id, expander_.expand(*datum, scope));
+  }
+
+  const Use& use_;
+  Expander& expander_;
+  TreeBuilder& tree_;
+  std::vector<const Datum*> given_;
+  std::vector<std::pair<const Datum*, PropertyId>> settings_;
+};
+
+Term expand_spawn(const Use& use) {
+  Spawn(use).expand();
+  return {};
+}
+
+constexpr std::array spawn_words{
+    BuiltIn{"spawn", 1, many, expand_spawn},
+};
+
+}  // namespace
+
+std::span<const BuiltIn> spawn_forms() { return spawn_words; }
+
+}  // namespace sparkjit::motion
