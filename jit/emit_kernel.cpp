@@ -20,17 +20,19 @@ constexpr std::uint32_t longest_basic_block = 400;
 /// pays only where there are few masks to hold.
 unsigned vectors_per_round(const ir::Variant& variant, Isa isa) {
   std::uint32_t cost = 0, masks = 0;
+  bool asks = false;
   for (ValueId id = 0; id < variant.levels.size(); ++id) {
     const Instruction& instruction = variant.function.code[id];
     const bool pushes_in_loop =
         instruction.op == Op::push && variant.function.queues[instruction.index].in_loop;
-    if (instruction.op == Op::call || pushes_in_loop ||
-        (instruction.op == Op::again && variant.levels[id] == Level::lane))
-      return 1;
+    asks = asks || instruction.op == Op::call;
+    if (pushes_in_loop || (instruction.op == Op::again && variant.levels[id] == Level::lane)) return 1;
     if (variant.levels[id] != Level::lane) continue;
     cost += ir::info(instruction.op).cost;
     masks += instruction.type == ir::Type::mask ? 1 : 0;
   }
+  // A call has room for the widest vector, and much of its cost is the same however full it is.
+  if (asks) return isa == Isa::avx2 && cost <= 600 ? 2 : 1;
   return cost >= 12 && cost <= 320 && (isa == Isa::avx512 || (isa == Isa::avx2 && masks <= 8)) ? 2 : 1;
 }
 
