@@ -2,6 +2,9 @@
 
 #include <set>
 
+#include <bit>
+#include <cmath>
+
 #include "support.hpp"
 
 // Places where two features meet, and where both back ends could agree on a wrong answer.
@@ -108,6 +111,20 @@ TEST_P(Corners, ASaveKeepsEventsBeforeTheFirstStepAndTheNextIds) {
   restored.run_list(0);
   restored.step();
   EXPECT_EQ(event_names(restored), std::vector<std::string>{"said"});
+}
+
+TEST_P(Corners, NumbersOfEverySizeAreSavedExactly) {
+  World world = run("", 0);
+  std::vector numbers{7.038531e-26F, -0.0F};
+  for (int exponent = -37; exponent <= 38; ++exponent) {
+    for (const double digits : {1.0, -1.25})
+      numbers.push_back(static_cast<float>(digits * std::pow(10, exponent)));
+  }
+  for (const float number : numbers) {
+    world.set_parameter("n", number);
+    const Value back = *World::restore(world.scene(), world.save(), GetParam()).evaluate("(param n)");
+    ASSERT_EQ(std::bit_cast<std::uint32_t>(back.number()), std::bit_cast<std::uint32_t>(number)) << number;
+  }
 }
 
 TEST_P(Corners, APartIsFoundByAnySpellingInTheProgramOrTheRows) {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
 
 #include "comparison.hpp"
@@ -63,15 +64,11 @@ motion = """(while true (when (touching all) (set! frame (dot hit-normal (vec 1 
 
 TEST(Differential, AgreesOnProgramsThatAreCutUpOrTooLongToOptimise) {
   for (const int lines : {60, 1400}) {
-    const std::string waits = repeated("(set! xvel (* xvel (random 2))) (wait (random 0.3)) ", lines / 2);
+    const std::string crowd = "[[sprite]]\nlists = ['a']\ncount = 40\nxvel = 1\n";
     const std::string scene =
-        "rate = 10\nlist = [{ name = 'a' }, { name = 'b' }, { name = 'c' }]\n"
-        "[[sprite]]\nlists = ['a']\ncount = 40\nxvel = 1\nmotion = '" +
-        waits + waits +
-        "'\n"
-        "[[sprite]]\nlists = ['a']\ncount = 40\nprogram = '''" +
-
-        repeated("jitter xpos 9\njitter yvel xpos\nbeq xpos 90\n", lines) + "'''";
+        fmt::format("rate = 10\nlist = [{{ name = 'a' }}]\n{0}motion = '{1}'\n{0}program = \"{2}\"", crowd,
+                    repeated("(set! xvel (* xvel (random 2))) (wait (random 0.3)) ", lines),
+                    repeated(R"(jitter xpos 9\njitter yvel xpos\nbeq xpos 90\n)", lines));
     World reference(Scene::parse(scene), {.backend = BackendKind::interpreter});
     step(reference, 130);
     for (const WorldOptions& mode : instruction_sets()) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "diagnostics.hpp"
 #include "limits.hpp"
 
@@ -39,7 +41,11 @@ std::string print_json(const Json& json) { return json.dump(-1, ' ', false, Json
 Json float_to_json(float number) {
   if (!std::isfinite(number)) return {{"float", std::isnan(number) ? "nan" : number > 0 ? "inf" : "-inf"}};
   // The double nearest to the float's shortest decimal prints as that decimal.
-  return Json::parse(fmt::format("{:#}", number));
+  const std::string text = fmt::format("{}", number);
+  double nearest = 0;
+  std::from_chars(text.data(), text.data() + text.size(), nearest);
+  // Rounding twice misses for 7.038531e-26.
+  return static_cast<float>(nearest) == number ? nearest : double{number};
 }
 
 float json_to_float(const Json& json) {

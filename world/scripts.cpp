@@ -151,6 +151,7 @@ void Scripts::hear(const PostOffice::SentEvent& event) {
 }
 
 void Scripts::notify() {
+  if (due_.empty() && just_ended_.empty()) return;
   // Listeners may start and stop scripts, so what is due is gathered first.
   std::vector<std::function<void()>> due = std::exchange(due_, {});
   for (const Pointer& script : std::exchange(just_ended_, {})) {

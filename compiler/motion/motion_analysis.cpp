@@ -152,7 +152,8 @@ bool reaches_other_sprites(const Node& node) {
 bool is_short(const Node& node, int& nodes_left) {
   const bool spins = node.kind == NodeKind::each ||
                      (node.kind == NodeKind::loop && may_pass(node.children[loop_part::body]));
-  return --nodes_left >= 0 && !spins &&
+  --nodes_left;
+  return nodes_left >= 0 && !spins &&
          std::ranges::all_of(node.children, [&](const Node& child) { return is_short(child, nodes_left); });
 }
 

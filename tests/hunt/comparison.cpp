@@ -127,7 +127,7 @@ Bridge random_scene_bridge() {
 }
 
 std::optional<std::string> find_difference(const std::string& text, std::uint32_t seed,
-                                           const std::vector<WorldOptions>& jit_modes, int steps) {
+                                           const std::vector<WorldOptions>& jit_modes, int steps) try {
   const Scene scene = Scene::parse(text, "scene.toml", random_scene_bridge());
   const WorldOptions interpreter{.backend = BackendKind::interpreter};
   World reference(scene, interpreter);
@@ -174,6 +174,10 @@ std::optional<std::string> find_difference(const std::string& text, std::uint32_
     }
   }
   return std::nullopt;
+} catch (const Error&) {
+  throw;
+} catch (const std::exception& fault) {
+  return std::string("an exception escaped: ") + fault.what();
 }
 
 std::string shrink(std::string scene, const std::function<bool(const std::string&)>& still_fails) {

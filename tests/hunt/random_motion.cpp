@@ -9,7 +9,8 @@ namespace {
 
 /// Each rule is a choice of patterns, in which a capital letter stands for another rule:
 /// N a number, C a condition, V a vector, I an instant form, W a form that may wait, T a time, E an event,
-/// P a property, X a variable. The first few patterns of a rule lead to no other rule of its kind.
+/// P a property, X a variable, Z three waits. The first few patterns of a rule lead to no other rule of its
+/// kind.
 struct Rule {
   int leaves;
   std::vector<std::string> patterns;
@@ -17,6 +18,7 @@ struct Rule {
 
 const std::map<char, Rule> grammar{
     {'T', {6, {"0", "0.1s", "0.2s", "0.3s", "(random 0.4)", "(* 0.1 (mod xpos 4))"}}},
+    {'Z', {2, {"(wait 0) (wait 0) (wait 0)", "(wait 0) (wait T) (wait 0)"}}},
     {'E', {3, {"ping", "pong", "ping"}}},
     {'P', {9, {"xpos", "ypos", "xvel", "yvel", "frame", "reach", "xpos", "angle", "alpha"}}},
     {'X', {2, {"u", "v"}}},
@@ -129,9 +131,7 @@ const std::map<char, Rule> grammar{
        "(seq (wait-event zone:enter) I)",
        "(states (one W -> two) (two I W :until C -> one) (three W) (* :when C -> three))",
        "(states :initial two (one I -> two) (two W -> three) (three W :until (> state-time T) -> one))",
-       "(seq (wait T) I (wait 0) (wait 0) I (wait T) (wait 0) (wait 0) W (wait 0) (wait 0) I (wait 0) (wait "
-       "0)"
-       " (wait 0) (wait T) I (wait 0) I)",
+       "(seq Z I Z W Z I Z I Z)",
        "(race (host-hold N) W)"}}},
 };
 
