@@ -127,6 +127,18 @@ TEST_P(Corners, NumbersOfEverySizeAreSavedExactly) {
   }
 }
 
+TEST_P(Corners, ASnapshotsWholeNumbersMustFit) {
+  World world = run("", 0);
+  const std::string snapshot = world.run("(wait 1)").snapshot();
+  const std::size_t start = snapshot.find("\"key\":") + 6, size = snapshot.find(',', start) - start;
+  const auto adopt = [&](const char* key) {
+    return refusal([&] { world.adopt(std::string(snapshot).replace(start, size, key)); });
+  };
+  for (const char* key : {"1.4e11", "4294967296", "-1", "0.5"})
+    EXPECT_THAT(adopt(key), HasSubstr("whole number")) << key;
+  for (const char* key : {"4294967295", "7.0"}) EXPECT_EQ(adopt(key), "") << key;
+}
+
 TEST_P(Corners, APartIsFoundByAnySpellingInTheProgramOrTheRows) {
   const std::string boat = "[[sprite]]\nlists = ['all']\nactuators = { Main_Engine = { force = 60 } }\n";
   const World world =

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "diagnostics.hpp"
@@ -54,6 +55,21 @@ float json_to_float(const Json& json) {
     if (json == float_to_json(special)) return special;
   }
   throw Error("expected a number, not " + quote(print_json(json)));
+}
+
+std::uint64_t json_to_whole(const Json& json, std::uint64_t most) {
+  const double rounded = json.is_number() ? json.get<double>() : -1;
+  const bool is_whole =
+      json.is_number_unsigned() || (rounded >= 0 && rounded < 0x1p53 && std::floor(rounded) == rounded);
+  if (is_whole && json.get<std::uint64_t>() <= most) return json;
+  throw Error(fmt::format("expected a whole number from 0 to {}, not {}", most, quote(print_json(json))));
+}
+
+std::vector<std::uint32_t> json_to_words(const Json& json) {
+  const auto& items = json.get_ref<const Json::array_t&>();
+  std::vector<std::uint32_t> words(items.size());
+  std::ranges::transform(items, words.begin(), json_to_word);
+  return words;
 }
 
 void to_json(Json& json, const Value& value) {

@@ -15,6 +15,10 @@ std::string print_json(const Json& json);
 /// Exact both ways. JSON has no infinity or NaN, so those are {"float": "inf"} and the like.
 Json float_to_json(float number);
 float json_to_float(const Json& json);
+/// The library's own conversions take any number, and cut it down in silence.
+std::uint64_t json_to_whole(const Json& json, std::uint64_t most = UINT64_MAX);
+inline std::uint32_t json_to_word(const Json& json) { return json_to_whole(json, UINT32_MAX); }
+std::vector<std::uint32_t> json_to_words(const Json& json);
 
 // nlohmann finds these by name.
 void to_json(Json& json, const Value& value);

@@ -159,17 +159,17 @@ SavedIds restore_catalog(const Json& json, Engine& engine) {
   if (ids.properties.size() > 2 * limits::variables + 2 * limits::actuators)
     throw Error("the saved world is damaged: it has too many properties");
 
-  HostSprites::Ids sprites{json.at("generations")};
+  HostSprites::Ids sprites{json_to_words(json.at("generations"))};
   if (sprites.generations.empty()) throw Error("the saved world is damaged: it has no table of sprites");
   for (const Json& sprite : json.at("sprites")) {
     const NameId name = symbols.intern(sprite.at(0).get<std::string>());
     if (!symbols.is_sprite(name)) symbols.declare_sprite(name);
     sprites.by_name.resize(symbols.name_count());
-    sprites.by_name[name] = {sprite.at(1), sprite.at(2)};
+    sprites.by_name[name] = {json_to_word(sprite.at(1)), json_to_word(sprite.at(2))};
   }
   // Older files lack these.
-  sprites.free = json.value("free_handles", sprites.free);
-  sprites.next_search = json.value("next_search", sprites.next_search);
+  sprites.free = json_to_words(json.value("free_handles", Json::array()));
+  sprites.next_search = json_to_whole(json.value("next_search", Json(sprites.next_search)));
   engine.sprites.restore(std::move(sprites));
 
   std::map<std::string, std::string> modules;
@@ -188,7 +188,7 @@ SavedIds restore_catalog(const Json& json, Engine& engine) {
     });
   }
   for (const Json& program : json.at("programs")) {
-    const std::uint32_t body = program.is_null() ? 0 : program.at("body").get<std::uint32_t>();
+    const std::uint32_t body = program.is_null() ? 0 : json_to_word(program.at("body"));
     if (body >= scene.bodies.size())
       throw Error("the saved world is of another scene: they differ in their bodies");
     ids.programs.push_back(program.is_null() ? 0 : read_program(program, {.body = body}, engine));
@@ -202,13 +202,13 @@ void restore_surroundings(const Json& json, Engine& engine) {
   for (const Json& saved : json.at("scripts")) {
     engine.scripts.check_room(1);
     const Scripts::Pointer script = read_snapshot(saved.at("snapshot"), engine, true);
-    script->id = saved.at("id");
+    script->id = json_to_whole(saved.at("id"));
     if (engine.scripts.find(script->id)) throw Error("the saved world is damaged: two programs have one id");
     script->module = saved.at("module");
     engine.scripts.add(script);
     engine.scripts.last_id = std::max(engine.scripts.last_id, script->id);
   }
-  engine.scripts.last_id = std::max(engine.scripts.last_id, json.at("last_script").get<std::uint64_t>());
+  engine.scripts.last_id = std::max(engine.scripts.last_id, json_to_whole(json.at("last_script")));
   for_each_notice(json.at("parameters"), symbols, [&](const Notice& notice) {
     board.write(notice.name, name_field::parameter, notice.value);
   });
@@ -224,9 +224,9 @@ void restore_surroundings(const Json& json, Engine& engine) {
   for (const Json& command : json.at("commands"))
     engine.post.commands.push_back(
         {{}, fold_case(command.at(0).get<std::string>()), command.at(1).get<Values>()});
-  engine.steps = json.at("steps");
-  engine.passes = json.at("passes");
-  engine.keys = {json.at("seed"), json.at("keys")};
+  engine.steps = json_to_whole(json.at("steps"));
+  engine.passes = json_to_whole(json.at("passes"));
+  engine.keys = {json_to_word(json.at("seed")), json_to_word(json.at("keys"))};
   if (engine.steps > 0) engine.set_clock(engine.steps - 1);
 }
 

@@ -46,7 +46,7 @@ Word json_to_binding(Kind kind, const Json& json, Symbols& symbols) {
 std::vector<Word> read_state(const Json& snapshot, const motion::Code& code, Symbols& symbols) {
   std::vector<Word> state(code.state_words());
   state[0] = snapshot.at("started").get<bool>() ? 1 : 0;
-  for (const std::uint32_t wait : snapshot.at("waits").get<std::vector<std::uint32_t>>()) {
+  for (const std::uint32_t wait : json_to_words(snapshot.at("waits"))) {
     if (wait >= code.body.waits.end)
       throw Error(fmt::format("the snapshot is damaged: its program has no wait {}", wait));
     motion::set_waiting(state, wait, true);
@@ -149,7 +149,7 @@ Scripts::Pointer read_snapshot(const Json& snapshot, Engine& engine, bool is_own
     script->state = snapshot.at("paused").get<bool>() ? ScriptState::paused : ScriptState::running;
     script->parameters = snapshot.at("parameters").get<Values>();
     script->triggers = snapshot.at("triggers").get<std::set<std::string>>();
-    script->detached.key = snapshot.at("key");
+    script->detached.key = json_to_word(snapshot.at("key"));
     if (snapshot.at("program").at("language") != "motion")
       throw Error("the snapshot is damaged: its program is not in the motion language");
     const ProgramSource source{
