@@ -25,6 +25,7 @@ int main(int argc, char** argv) try {
     // Only a large scene uses threads.
     const bool is_large = dice.one_in(150);
     const int count = is_large ? 60'000 : dice.between(0, dice.one_in(5) ? 1200 : 70);
+    if (seed % 500 == 0) fmt::print(stderr, "at seed {}\n", seed);
     if (const std::optional<std::string> difference = test::hunt(seed, count, modes, is_large ? 5 : 16)) {
       fmt::print("{}\n", *difference);
       return 1;

@@ -145,8 +145,9 @@ void expand(char symbol, int depth, Dice& dice, std::string& text) {
     const int inner = letter == 'W' || letter == 'I' ? depth - 1 : std::min(depth - 1, dice.between(0, 1));
     grammar.contains(letter) ? expand(letter, inner, dice, text) : text.push_back(letter);
   }
-  // A spawn's keywords may not call the host.
-  if (pattern.find("(spawn ") != std::string::npos && text.find("(host-", start) != std::string::npos) {
+  // A spawn's keywords may only calculate.
+  const auto has = [&](const char* word) { return text.find(word, start) != std::string::npos; };
+  if (pattern.find("(spawn ") != std::string::npos && (has("(host-") || has("(touching"))) {
     text.resize(start);
     expand(symbol, depth, dice, text);
   }
