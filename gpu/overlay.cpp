@@ -72,7 +72,8 @@ void Overlay::begin() {
   ImGui_ImplGlfw_NewFrame();
   // The window may have moved to another screen. Some systems measure it in units larger than pixels.
   ImGuiIO& io = ImGui::GetIO();
-  const float scale = screen_scale(window_) / std::max(io.DisplayFramebufferScale.x, 1.0F);
+  // ImGui asks for the two sizes one after the other, so during a resize their ratio can be anything.
+  const float scale = std::max(screen_scale(window_) / std::max(io.DisplayFramebufferScale.x, 1.0F), 1.0F);
   io.FontGlobalScale = scale / font_scale_;
   ImGui::GetStyle() = scaled_style(scale);
   ImGui::NewFrame();
