@@ -138,9 +138,8 @@ void Engine::run_waves(Handle single, ListId list, const Place& place) {
 
 void Engine::run_detached(Detached& detached) {
   before_wave();
-  const Program& program = scene.programs[detached.program];
-  Backend& runner = scene.programs.motion_code(program.code)->is_light ? *light_runner_ : *backend;
-  after_wave(runner.run_detached(detached), program.start);
+  Backend& runner = scene.programs.tree_of(detached.program)->is_light ? *light_runner_ : *backend;
+  after_wave(runner.run_detached(detached), scene.programs[detached.program].start);
 }
 
 void Engine::before_wave() {

@@ -40,9 +40,8 @@ void PostOffice::sort_letters() {
   letters_.clear();
   for (std::size_t at = 0; at < words.size();) {
     const std::uint32_t index = words[at + 1];
-    const motion::Code* const code = index >= motion::movement_site
-                                         ? &scene.movement
-                                         : scene.programs.motion_code(scene.programs[words[at]].code);
+    const motion::Code* const code =
+        index >= motion::movement_site ? &scene.movement : scene.programs.tree_of(words[at]);
     const Letter letter{words[at], index,
                         code != nullptr ? &code->sites[index & ~motion::movement_site] : &sound_site,
                         words.data() + at + 2};

@@ -108,7 +108,7 @@ class Reader {
     }
     for (ColumnView& column : past)
       column = read_values(numbers == Numbers::floats ? Kind::number : Kind::integer);
-    const std::vector<ColumnView> state = read_state(scene_.programs.motion_code(program.code));
+    const std::vector<ColumnView> state = read_state(scene_.programs.tree_of(programs[0]));
     run.properties = properties;
     run.past = past;
     run.state = state;
