@@ -144,6 +144,17 @@ double growth_over(int warm_up, int rounds, const std::function<void(int)>& roun
   return resident_bytes() - before;
 }
 
+TEST(Soak, ReloadingAModuleKeepsNoMore) {
+  if (!can_measure_memory) GTEST_SKIP();
+  World world(Scene::parse(""));
+  const std::string source = ";" + std::string(30'000, '.') + "\n(defn one () 1) (loop (wait (one)))";
+  const auto reload = [&](int) {
+    world.load_module("level", source);
+    world.step();
+  };
+  EXPECT_LT(growth_over(100, 1000, reload), 4e6);
+}
+
 TEST(Soak, AThousandDifferentReloadsKeepNoMoreKernels) {
   if (!can_measure_memory) GTEST_SKIP();
   World world(Scene::parse("list = [{ name = 'all' }]\nsprite = [{ name = 'seed' }]"));
