@@ -22,8 +22,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 
-# Contraction to FMA would make float results depend on the processor.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Results must be exact whatever a parent project sets. Contraction to FMA would make them depend on the
+# processor, and linking with fast maths would flush denormals in every process that loads the library.
+add_compile_options(-fno-fast-math -ffp-contract=off)
+add_link_options(-fno-fast-math -fno-unsafe-math-optimizations)
+foreach(flags CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE CMAKE_CXX_FLAGS_RELWITHDEBINFO)
+  string(REPLACE -Ofast -O3 ${flags} "${${flags}}")
+endforeach()
 # GCC 12 wrongly sees overlapping copies in std::string (its bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # Clang 19 warns of what the stable sorts of libstdc++ 12 call.

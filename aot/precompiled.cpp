@@ -47,7 +47,9 @@ class Finder final : public KernelCompiler {
 
 }  // namespace
 
-sj_kernels header_for(const Layout& layout) { return {{"sparkjit " SPARKJIT_VERSION}, layout.properties}; }
+sj_kernels header_for(const Layout& layout) {
+  return {{"sparkjit " SPARKJIT_VERSION " format 2"}, layout.properties};
+}
 
 std::vector<Isa> instruction_sets_in(const sj_kernels& kernels) {
   if (kernels.maker != header_for({}).maker) {

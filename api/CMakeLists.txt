@@ -7,6 +7,7 @@ sparkjit_layer(api
   world.cpp
   world_programs.cpp
   world_sprites.cpp
+  world_views.cpp
 )
 target_compile_definitions(sparkjit_api PRIVATE SPARKJIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sparkjit_api PRIVATE sparkjit_${sparkjit_code_generator} sparkjit_world)

@@ -12,7 +12,7 @@
 #include "state_hash.hpp"
 #include "world_access.hpp"
 
-// Running, reading and saving. world_sprites.cpp and world_programs.cpp have the rest of `World`.
+// Running and saving. The other world_*.cpp files have the rest of `World`.
 namespace sparkjit {
 namespace {
 
@@ -21,16 +21,6 @@ std::unique_ptr<Engine> make_engine(const Scene& scene, const WorldOptions& opti
 }
 
 }  // namespace
-
-SpriteState SpriteState::from(const BlockView& block, std::size_t lane) {
-  return {block.xpos[lane],
-          block.ypos[lane],
-          block.xvel[lane],
-          block.yvel[lane],
-          static_cast<std::int32_t>(block.frame.bits(lane)),
-          static_cast<std::int32_t>(block.tick.bits(lane)),
-          block.xpos.is_float};
-}
 
 World::World(Scene scene, const WorldOptions& options)
     : scene_(std::move(scene)), engine_(make_engine(scene_, options)) {
@@ -63,39 +53,13 @@ const Scene& World::scene() const { return scene_; }
 
 Statistics World::statistics() const {
   const CompileCosts costs = engine_->compile_costs();
-  return {engine_->steps, engine_->backend->live(), engine_->updates, costs.kernels, costs.seconds};
-}
-
-void World::visit(std::size_t list, const std::function<void(const BlockView&)>& visitor) const {
-  const Symbols& symbols = engine_->scene.symbols;
-  const std::optional<PropertyId> angle = symbols.find_property("angle"),
-                                  scale = symbols.find_property("scale"), red = symbols.find_property("red");
-  const ListId id = checked_list(*engine_, list);
-  const Engine::Counted reading = engine_->reading();
-  // Copies, since the visitor may read another list, and the back end then uses its own again.
-  std::vector<ColumnView> tint, past;
-  engine_->backend->visit_list(id, [&](const SpriteRun& run) {
-    const std::span<const ColumnView> all = run.properties;
-    if (red) tint.assign(all.begin() + *red, all.begin() + *red + property::tint_names.size());
-    past.assign(run.past.begin(), run.past.end());
-    const auto optional = [&](std::optional<PropertyId> property, float otherwise) {
-      return property ? all[*property] : ColumnView{.base = bits_of(otherwise), .is_float = true};
-    };
-    visitor({run.lanes, run.live_count, run.live, run.version + engine_->version_offset, all[property::xpos],
-             all[property::ypos], all[property::xvel], all[property::yvel], all[property::frame],
-             all[property::tick], run.look, optional(angle, 0), optional(scale, 1), tint, past});
-  });
-}
-
-std::vector<SpriteState> World::sprites(std::size_t list) const {
-  std::vector<SpriteState> states;
-  states.reserve(count(list));
-  visit(list, [&](const BlockView& block) {
-    for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
-      if (block.is_live(lane)) states.push_back(SpriteState::from(block, lane));
-    }
-  });
-  return states;
+  return {engine_->steps,
+          engine_->backend->live(),
+          engine_->updates,
+          costs.kernels,
+          costs.seconds,
+          engine_->backend->threaded_waves(),
+          engine_->post.events.dropped()};
 }
 
 std::vector<NamedSprite> World::named_sprites() const {
@@ -114,7 +78,8 @@ std::vector<NamedSprite> World::named_sprites() const {
   return sprites;
 }
 
-std::uint64_t World::hash() const { return hash_state(*idle(*engine_).backend, engine_->scene.symbols); }
+std::uint64_t World::hash() const { return hash_state(idle(*engine_), false); }
+std::uint64_t World::hash_with_keys() const { return hash_state(idle(*engine_), true); }
 
 std::string World::command(std::string_view json) {
   const FloatMode mode;

@@ -9,6 +9,13 @@ std::vector<Script> handles(const std::vector<Scripts::Pointer>& scripts) {
   return {scripts.begin(), scripts.end()};
 }
 
+std::vector<Event> to_events(std::span<const SentEvent> sent, const Engine& engine) {
+  std::vector<Event> events(sent.size());
+  std::ranges::transform(sent, events.begin(),
+                         [&](const SentEvent& event) { return engine.post.to_event(event); });
+  return events;
+}
+
 /// Values go in as parameters, so that calls with other values need no other kernel. Names stay in the
 /// tree, since points and events are found at load.
 Json argument_form(const Value& value, Values& parameters) {
@@ -33,16 +40,17 @@ void World::deliver(std::string_view name, const Value& payload) {
 }
 
 std::vector<Event> World::events() const {
-  const PostOffice& post = readable(*engine_).post;
-  std::vector<Event> events(post.events.size());
-  std::ranges::transform(post.events, events.begin(),
-                         [&](const PostOffice::SentEvent& event) { return post.to_event(event); });
-  return events;
+  return to_events(readable(*engine_).post.events.latest(), *engine_);
 }
 
 std::vector<Event> World::take_events() {
-  std::vector<Event> taken = events();
-  engine_->post.events.clear();
+  std::vector<Event> taken = to_events(readable(*engine_).post.events.untaken(), *engine_);
+  if (const std::uint64_t dropped = engine_->post.events.clear(); dropped > 0) {
+    engine_->faults.add(
+        {}, fmt::format(
+                "{} events were dropped before they were taken, since only {} are kept past a step or a pass",
+                dropped, limits::untaken_events));
+  }
   return taken;
 }
 

@@ -7,7 +7,8 @@ namespace {
 PropertyId checked_property(const Engine& engine, SpriteProperty property) {
   const auto id = static_cast<PropertyId>(property);
   const std::vector<Property>& known = engine.scene.symbols.properties();
-  if (id >= property::standard_count && (id >= known.size() || known[id].type == PropertyType::name)) {
+  if (id >= property::standard_count &&
+      (id >= known.size() || known[id].type == PropertyType::name || known[id].name.starts_with('%'))) {
     throw Error(fmt::format("there is no property {} that holds a number", id));
   }
   return id;

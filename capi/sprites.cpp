@@ -44,11 +44,13 @@ sj_block block_to_c(const BlockView& block) {
           .past_steps = static_cast<std::uint32_t>(block.past.size() / 2)};
 }
 
-void show(const World& world, sj_list list, sj_world::ShownList& shown) {
+using Visit = decltype(&World::visit);
+
+void show(const World& world, sj_list list, Visit visit, sj_world::ShownList& shown) {
   shown.blocks.clear();
   shown.columns.clear();
   std::size_t tints = 0;
-  world.visit(list, [&](const BlockView& block) {
+  (world.*visit)(list, [&](const BlockView& block) {
     shown.blocks.push_back(block_to_c(block));
     tints = block.tint.size();
     for (const std::span<const ColumnView> columns : {block.tint, block.past})
@@ -61,6 +63,17 @@ void show(const World& world, sj_list list, sj_world::ShownList& shown) {
     block.past = next + tints;
     next = block.past + 2 * block.past_steps;
   }
+}
+
+sj_status give_blocks(sj_world* world, sj_list list, Visit visit, const sj_block** blocks, size_t* count) {
+  return on_world(world, [&](World& w) {
+    required(blocks, "blocks") = nullptr;
+    required(count, "count") = 0;
+    sj_world::ShownList& shown = world->shown_lists[list];
+    show(w, list, visit, shown);
+    *blocks = shown.blocks.data();
+    *count = shown.blocks.size();
+  });
 }
 
 /// Checks that the host's array holds the list.
@@ -106,14 +119,11 @@ sj_status sj_list_run(sj_world* world, sj_list list) {
 }
 
 sj_status sj_list_blocks(sj_world* world, sj_list list, const sj_block** blocks, size_t* count) {
-  return on_world(world, [&](World& w) {
-    required(blocks, "blocks") = nullptr;
-    required(count, "count") = 0;
-    sj_world::ShownList& shown = world->shown_lists[list];
-    show(w, list, shown);
-    *blocks = shown.blocks.data();
-    *count = shown.blocks.size();
-  });
+  return give_blocks(world, list, &World::visit, blocks, count);
+}
+
+sj_status sj_list_drawn_blocks(sj_world* world, sj_list list, const sj_block** blocks, size_t* count) {
+  return give_blocks(world, list, &World::visit_drawn, blocks, count);
 }
 
 sj_status sj_list_copy(sj_world* world, sj_list list, sj_sprite_state* states, size_t capacity,

@@ -117,6 +117,10 @@ sj_status sj_world_deliver(sj_world* world, const char* name, const sj_value* pa
   return on_world(world, [&](World& w) { w.deliver(text_of(name, "name"), to_value(or_defaults(payload))); });
 }
 
+sj_status sj_world_dropped_events(sj_world* world, uint64_t* count) {
+  return on_world(world, [&](World& w) { required(count, "count") = w.statistics().dropped_events; });
+}
+
 sj_status sj_world_take_events(sj_world* world, const sj_event** events, size_t* count) {
   return on_world(world, [&](World& w) {
     required(events, "events") = nullptr;

@@ -60,7 +60,7 @@ class Reader {
       : snippet_(snippet), catalog_(catalog), symbols_(catalog.symbols), diagnostics_(diagnostics) {}
 
   std::pair<Code, Program> read() {
-    for (std::string_view rest = snippet_.text; !rest.empty();) {
+    for (std::string_view rest = text_; !rest.empty();) {
       const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
       split(line.substr(0, line.find_first_of(";#")));
@@ -162,7 +162,7 @@ class Reader {
   }
 
   Place place_of(std::string_view word) const {
-    return {&snippet_, static_cast<std::uint32_t>(word.data() - snippet_.text.data())};
+    return {&snippet_, static_cast<std::uint32_t>(word.data() - text_.data())};
   }
 
   void fault(std::string_view word, std::string message) {
@@ -170,6 +170,7 @@ class Reader {
   }
 
   const Snippet& snippet_;
+  std::string text_ = with_plain_spaces(snippet_.text);
   Catalog& catalog_;
   Symbols& symbols_;
   Diagnostics& diagnostics_;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
@@ -12,16 +14,26 @@ namespace sparkjit {
 /// the host had set.
 class FloatMode {
  public:
-  FloatMode() : host_(get()) {
-    if ((host_ & control_bits) != ours) set(ours);
-  }
+  FloatMode() : FloatMode(ours) {}
+  /// Goes back to the host's mode instead, for code that is not ours.
+  static FloatMode of_host() { return FloatMode(hosts_.value_or(get())); }
+
   ~FloatMode() {
-    if ((host_ & control_bits) != ours) set(host_);
+    if (!has_changed_) return;
+    set(before_);
+    hosts_ = hosts_before_;
   }
   FloatMode(const FloatMode&) = delete;
   FloatMode& operator=(const FloatMode&) = delete;
 
  private:
+  explicit FloatMode(std::uint32_t wanted)
+      : before_(get()), has_changed_(((before_ ^ wanted) & control_bits) != 0) {
+    if (!has_changed_) return;
+    hosts_before_ = std::exchange(hosts_, wanted == ours ? std::optional(before_) : std::nullopt);
+    set(wanted);
+  }
+
 #if defined(__x86_64__)
   static constexpr std::uint32_t control_bits = 0xFFC0;
   static constexpr std::uint32_t ours = _MM_MASK_MASK | _MM_FLUSH_ZERO_ON | 0x40;  // And denormals-are-zero.
@@ -38,7 +50,11 @@ class FloatMode {
   static void set(std::uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
 #endif
 
-  std::uint32_t host_;
+  /// The host's mode, while this thread is in another.
+  static inline thread_local std::optional<std::uint32_t> hosts_;
+  std::optional<std::uint32_t> hosts_before_;
+  std::uint32_t before_;
+  bool has_changed_;
 };
 
 }  // namespace sparkjit

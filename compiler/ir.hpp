@@ -26,7 +26,9 @@ enum class Type : std::uint8_t { none, integer, real, mask };
   X(mul, 2, false, 1)                                                                                    \
   X(div, 2, false, 12)     /* floats only */                                                             \
   X(mul_high, 2, false, 5) /* unsigned */                                                                \
-  X(wrap, 2, false, 4)     /* see scalar.hpp */                                                          \
+  X(wrap, 2, false, 4)     /* scalar.hpp has this and the next two */                                    \
+  X(quotient, 3, false, 30)                                                                              \
+  X(phase, 2, false, 32)                                                                                 \
   X(bit_and, 2, false, 1)                                                                                \
   X(bit_or, 2, false, 1)                                                                                 \
   X(bit_xor, 2, false, 1)                                                                                \

@@ -116,6 +116,12 @@ Value operator!(Value lanes) { return lanes ^ lanes.builder->mask(true); }
 Value below(Value a, Value b) { return compare(Op::below, a, b); }
 Value mul_high(Value a, Value b) { return binary(Op::mul_high, a, b); }
 Value wrap(Value frame, Value frames) { return binary(Op::wrap, frame, frames); }
+Value quotient(Value count, Value high, Value low) {
+  return count.builder->apply(Op::quotient, Type::real, {count, high, low});
+}
+Value phase(Value count, Value period) {
+  return count.builder->apply(Op::phase, Type::real, {count, period});
+}
 Value sqrt(Value value) { return unary(Op::sqrt, Type::real, value); }
 Value floor(Value value) { return unary(Op::floor, Type::real, value); }
 Value to_float(Value value) { return unary(Op::to_float, Type::real, value); }

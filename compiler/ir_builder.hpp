@@ -92,6 +92,8 @@ SPARKJIT_IR_BINARY(mul_high)
 Value operator!(Value lanes);
 Value select(Value lanes, Value if_true, Value if_false);
 Value wrap(Value frame, Value frames);
+Value quotient(Value count, Value high, Value low);
+Value phase(Value count, Value period);
 Value clamp_size(Value value, float limit);
 Value sqrt(Value value);
 Value floor(Value value);

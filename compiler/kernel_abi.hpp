@@ -23,8 +23,12 @@ enum : ColumnId {
 
 constexpr ColumnId of(PropertyId id) { return first_property + id; }
 
-/// Kernels index tables with these, so a wide one turns a look-up into a gather.
-constexpr bool is_index(ColumnId id) { return id != key && id < first_property; }
+inline constexpr ColumnId first_step = of(property::first_step);
+
+/// These seldom vary in a block, and cost much if they do: most index tables, so a look-up becomes a gather.
+constexpr bool is_usually_uniform(ColumnId id) {
+  return (id != key && id < first_property) || id == first_step;
+}
 
 /// Whether an integer array in this column may be narrow, or count from a base. Positions never do:
 /// a game reads them as they lie.

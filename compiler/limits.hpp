@@ -9,6 +9,7 @@ inline constexpr std::uint32_t default_sprites = 1U << 25;
 inline constexpr std::uint32_t waves = 1000;
 inline constexpr std::uint32_t events = 4096;
 inline constexpr std::uint32_t untaken_events = 65'536;
+inline constexpr std::uint32_t steps_heard_back = 256;
 inline constexpr std::uint32_t faults = 1000;
 inline constexpr std::uint32_t nesting = 256;
 inline constexpr std::uint32_t expanded_nesting = 768;

@@ -36,6 +36,10 @@ Int child_key(Int key, Int salt, Word site) {
   return mix(key ^ salt_at(salt, site));
 }
 
+/// Assembly salts its draws with the count of passes, and the motion language with the count of runs. Those
+/// can be equal, so a sprite that leaves assembly takes another key.
+inline Word key_after_assembly(Word key) { return mix(key + 0x9E3779B9U); }
+
 /// Where an instruction's random bits come from. Small ranges share a word: each draw takes the next
 /// digit of it, and `scale`, the product of the ranges before, drops the digits already taken.
 struct Draw {

@@ -4,6 +4,10 @@
 #include <cmath>
 #include <cstdint>
 
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || __FINITE_MATH_ONLY__
+#error "sparkjit's results are exact only without -ffast-math"
+#endif
+
 // The plain-number forms of the IR's operations, so that a template over the number type can serve the
 // interpreter and the compiler alike.
 namespace sparkjit {
@@ -38,6 +42,22 @@ inline float clamp_size(float value, float limit) {
 /// C's remainder of a frame number, or the number itself for a sprite without frames.
 inline Word wrap(Word frame, Word frames) {
   return frames == 0 ? frame : static_cast<std::int32_t>(frame) % static_cast<std::int32_t>(frames);
+}
+
+// A count of runs outgrows a float in days, so clocks divide it as a double.
+
+/// The nearest float to `count` over `high + low`.
+inline float quotient(Word count, float high, float low) {
+  return static_cast<float>(static_cast<std::int32_t>(count) / (double{high} + low));
+}
+
+/// Adding this to a double, and taking it off again, rounds to a whole number.
+inline constexpr double double_rounder = 0x1.8p52;
+
+/// `count` over `period`, less the nearest whole number.
+inline float phase(Word count, float period) {
+  const double cycles = static_cast<std::int32_t>(count) / double{period};
+  return static_cast<float>(cycles - (cycles + double_rounder - double_rounder));
 }
 
 /// Denormals are zero everywhere, so every float from outside a step passes through here.

@@ -81,6 +81,17 @@ std::string to_valid_utf8(std::string_view text) {
   return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view spaces[] = {"\u00A0", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004",
+                                         "\u2005", "\u2006", "\u2007", "\u2008", "\u2009", "\u200A",
+                                         "\u200B", "\u202F", "\u205F", "\u2060", "\u3000", "\uFEFF"};
+  for (const std::string_view space : spaces) {
+    for (std::size_t at = 0; (at = text.find(space, at)) != std::string::npos;)
+      text.replace(at, space.size(), space.size(), ' ');
+  }
+  return text;
+}
+
 std::optional<std::string> fault_in_encoding(std::string_view word) {
   if (to_valid_utf8(word) == word) return std::nullopt;
   return "this word is not UTF-8 text; save the file as UTF-8";

@@ -17,6 +17,10 @@ std::string to_valid_utf8(std::string_view text);
 /// What is wrong with a word of a program that is not UTF-8, or nothing.
 std::optional<std::string> fault_in_encoding(std::string_view word);
 
+/// Turns each byte of a no-break space, or of another of Unicode's, into a plain space. They come with text
+/// that is pasted from a page, and cannot be seen.
+std::string with_plain_spaces(std::string text);
+
 /// The text of a file, less its byte-order mark.
 struct SourceFile {
   std::string path;

@@ -32,6 +32,7 @@ Symbols::Symbols() {
     declare_property(property::standard_names[id],
                      id < property::frame ? PropertyType::by_program : PropertyType::integer);
   }
+  declare_property("%first-step", PropertyType::real);
 }
 
 NameId Symbols::intern(std::string_view given) {
@@ -69,6 +70,13 @@ NameId Symbols::find(std::string_view spelling) const {
 void Symbols::declare_sprite(NameId name) {
   names_[name].is_sprite = true;
   sprites_.push_back(name);
+}
+
+void Symbols::forget_sprites(const std::function<bool(NameId)>& is_forgotten) {
+  std::erase_if(sprites_, [&](NameId name) {
+    names_[name].is_sprite = !is_forgotten(name);
+    return !names_[name].is_sprite;
+  });
 }
 
 void Symbols::declare_list(NameId name) {
@@ -139,6 +147,11 @@ PropertyId Symbols::use_box() {
   for (const char* const side : {"%box-x", "%box-y", "%box-width", "%box-height"})
     declare_property(side, PropertyType::real);
   return *box();
+}
+
+void Symbols::use_heading() {
+  heading_ = declare_property("%heading-x", PropertyType::real);
+  declare_property("%heading-y", PropertyType::real);
 }
 
 std::vector<std::string_view> Symbols::property_names() const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,10 @@ enum : PropertyId { xpos, ypos, xvel, yvel, frame, tick, standard_count };
 
 inline constexpr std::array<std::string_view, standard_count> standard_names{"xpos", "ypos",  "xvel",
                                                                              "yvel", "frame", "tick"};
+/// Hidden, and in every scene. A newborn with a motion program holds the part of its first step that it
+/// lives, above 0 and up to 1. The back end clears it after that run.
+inline constexpr PropertyId first_step = standard_count;
+
 /// Built in, but stored only if the scene uses them.
 inline constexpr std::array<std::string_view, 10> optional_names{
     "angle", "spin", "scale", "red", "green", "blue", "alpha", "mass", "inertia", "drag"};
@@ -64,6 +69,8 @@ class Symbols {
   std::size_t bytes() const { return bytes_; }
 
   void declare_sprite(NameId name);
+  /// The sprites for which `is_forgotten` holds are no longer declared.
+  void forget_sprites(const std::function<bool(NameId)>& is_forgotten);
   void declare_list(NameId name);
   /// The name of an entry that makes copies, none of which has it.
   void declare_label(NameId name) { names_[name].is_label = true; }
@@ -94,6 +101,9 @@ class Symbols {
   /// The first of four hidden properties: x, y, width and height of a sprite's box.
   PropertyId use_box();
   std::optional<PropertyId> box() const { return find_property("%box-x"); }
+  /// The first of two more: the velocity that it last moved with, which only drawing reads.
+  void use_heading();
+  std::optional<PropertyId> heading() const { return heading_; }
   const std::vector<Property>& properties() const { return properties_; }
   /// Those in use and those that could be, for suggestions.
   std::vector<std::string_view> property_names() const;
@@ -115,6 +125,7 @@ class Symbols {
   std::size_t bytes_ = 0;
   std::vector<Property> properties_;
   std::unordered_map<std::string, PropertyId> property_ids_;
+  std::optional<PropertyId> heading_;
   bool accepts_any_name_ = false;
 };
 

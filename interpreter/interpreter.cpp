@@ -43,7 +43,13 @@ class Interpreter final : public Backend {
   }
 
   void watch(NameId name, Handle handle) override { waves_.watch(name, handle); }
-  void begin_step() override { population_.record_positions(); }
+  void forget_watches() override { waves_.forget_watches(); }
+
+  void begin_step() override {
+    population_.record_positions();
+    if (const std::optional<PropertyId> heading = scene_.symbols.heading())
+      population_.record_headings(*heading, scene_.stage.looks);
+  }
 
   WaveResult run_single(Handle handle, Word salt) override {
     Sprite* const sprite = population_.find(handle);
@@ -80,6 +86,12 @@ class Interpreter final : public Backend {
   }
 
   Word get(Handle handle, PropertyId id) const override { return population_.find(handle)->body[id]; }
+
+  Word get_slot(Handle handle, motion::SlotId slot) const override {
+    const Sprite& sprite = *population_.find(handle);
+    return sprite.state.empty() ? 0
+                                : sprite.state[scene_.programs.tree_of(sprite.body.program)->word_of(slot)];
+  }
 
   void set(Handle handle, PropertyId id, Word value) override {
     changing(handle).body[id] = value;

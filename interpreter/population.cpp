@@ -1,5 +1,7 @@
 #include "population.hpp"
 
+#include "heading.hpp"
+
 namespace sparkjit::interpreter {
 
 Sprite& Population::allocate(const Body& body, Word key) {
@@ -75,6 +77,16 @@ std::vector<Sprite*> Population::all() {
   }
   std::ranges::sort(sprites, {}, &Sprite::arrival);
   return sprites;
+}
+
+void Population::record_headings(PropertyId heading, std::span<const Look> looks) {
+  for (Sprite& sprite : storage_) {
+    Body& body = sprite.body;
+    const float xvel = body.as_float(property::xvel), yvel = body.as_float(property::yvel);
+    if (!sprite.alive || !looks[body.look].faces_motion || !has_heading(xvel, yvel)) continue;
+    body[heading] = bits_of(xvel);
+    body[heading + 1] = bits_of(yvel);
+  }
 }
 
 void Population::record_positions() {

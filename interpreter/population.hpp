@@ -28,6 +28,7 @@ class Population {
   /// In the order of their arrival in a list.
   std::vector<Sprite*> all();
   void record_positions();
+  void record_headings(PropertyId heading, std::span<const Look> looks);
 
  private:
   std::uint32_t history_;

@@ -102,7 +102,7 @@ bool MotionRunner::start_each(std::span<const Node> nodes) {
 bool MotionRunner::start_counted(const Node& node) {
   for (std::int32_t index = 0, count = read(node.operands[0]); index < count; ++index) {
     slots_[node.slot] = index;
-    if (!start_round(node.children[0], index + 1)) return false;
+    if (!start_round(node.children[0], count - index)) return false;
   }
   return true;
 }

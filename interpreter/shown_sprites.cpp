@@ -7,7 +7,10 @@ void ShownSprites::show(std::span<Sprite* const> sprites, const Request& request
   while (!sprites.empty()) {
     const Sprite& first = *sprites[0];
     const auto differs = [&](const Sprite* other) {
-      if (request.list) return other->body.numbers != first.body.numbers;
+      if (request.list) {
+        return other->body.numbers != first.body.numbers ||
+               (other->body[property::first_step] != 0 && other->lists != first.lists);
+      }
       return programs_[other->body.program].code != programs_[first.body.program].code ||
              other->lists != first.lists;
     };

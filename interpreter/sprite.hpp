@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend.hpp"
+#include "random.hpp"
 
 namespace sparkjit::interpreter {
 
@@ -54,7 +55,9 @@ struct Sprite {
       };
       std::for_each_n(body.standard.begin(), property::frame, convert);
       std::ranges::for_each(past, convert);
+      if (numbers == Numbers::floats) key = random::key_after_assembly(key);
     }
+    body[property::first_step] = 0;
     body.program = program;
     body.numbers = numbers;
     state.clear();

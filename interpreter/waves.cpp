@@ -27,6 +27,7 @@ void Waves::run_one(Sprite& sprite, Word salt) {
   } else {
     motion_.run(sprite);
   }
+  sprite.body[property::first_step] = 0;
   if (sprite.handle != 0) changed_.push_back(sprite.handle);
   population_.note_change(sprite, lists_before_);
   for (Sprite* child : run_births_) {
@@ -41,6 +42,12 @@ WaveResult Waves::end_wave(std::uint64_t updates, std::optional<ListId> list) {
   const bool refused = population_.live() + births_.size() + std::exchange(spawned, 0) > scene.max_sprites;
   refused ? refuse_births() : spawn_children();
   spawns.clear();
+  for (Sprite* sprite : births_) {
+    Word& first_step = sprite->body[property::first_step];
+    first_step = scene.programs.tree_of(sprite->body.program) == nullptr ? 0
+                 : first_step != 0                                       ? first_step
+                                                                         : bits_of(1.0F);
+  }
   outside.letters.insert(outside.letters.end(), newborn_letters.begin(), newborn_letters.end());
   newborn_letters.clear();
   swap_programs();

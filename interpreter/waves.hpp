@@ -20,6 +20,7 @@ class Waves final : public Surroundings {
   std::vector<Sprite*> take_joiners() { return std::exchange(joiners_, {}); }
 
   void watch(NameId name, Handle handle);
+  void forget_watches() { names_ = handles_ = {}; }
   /// Between waves: shows a sprite as it is now.
   void publish(Handle handle);
   MotionRunner& motion() { return motion_; }

@@ -146,6 +146,7 @@ class Emitter {
                                              input(id, 1));
         return nullptr;
       case Op::again: return end_loop(id);
+      case Op::quotient: return build_.quotient(input(id, 0), input(id, 1), input(id, 2));
       case Op::select:
         return build_.CreateSelect(is_vector ? build_.to_condition(input(id, 0)) : input(id, 0), input(id, 1),
                                    input(id, 2));
@@ -164,8 +165,25 @@ class Emitter {
     }
   }
 
+  /// LLVM works out arithmetic on whatever it finds to be constant, such as each side of a select, and
+  /// then leaves denormals unflushed. So unless one operand is unknown to it anyway, one is hidden.
+  std::array<Value*, 2> operands_that_cannot_fold(ValueId id) {
+    std::array operands{input(id, 0), input(id, 1)};
+    const auto is_unknown = [&](ValueId operand) {
+      constexpr std::array sources{Op::array, Op::base, Op::lookup, Op::parameter,
+                                   Op::add,   Op::sub,  Op::mul,    Op::div};
+      return std::ranges::count(sources, code_[operand].op) > 0;
+    };
+    if (code_[id].type == ir::Type::real && code_[id].op != Op::phase &&
+        std::ranges::none_of(code_[id].inputs(), is_unknown)) {
+      Value*& hidden = operands[llvm::isa<llvm::Constant>(operands[0]) ? 1 : 0];
+      hidden = build_.fence(hidden);
+    }
+    return operands;
+  }
+
   Value* binary(ValueId id) {
-    Value *const a = input(id, 0), *const b = input(id, 1);
+    const auto [a, b] = operands_that_cannot_fold(id);
     const bool is_float = a->getType()->isFPOrFPVectorTy();
     switch (code_[id].op) {
       case Op::add: return is_float ? build_.CreateFAdd(a, b) : build_.CreateAdd(a, b);
@@ -174,6 +192,7 @@ class Emitter {
       case Op::div: return build_.CreateFDiv(a, b);
       case Op::mul_high: return build_.mul_high(a, b);
       case Op::wrap: return build_.wrap(a, b);
+      case Op::phase: return build_.phase(a, b);
       case Op::bit_and: return build_.CreateAnd(a, b);
       case Op::bit_or: return build_.CreateOr(a, b);
       case Op::bit_xor: return build_.CreateXor(a, b);

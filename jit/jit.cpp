@@ -5,6 +5,7 @@
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/Memory.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
 
@@ -178,12 +179,20 @@ class Compiler final : public KernelCompiler {
                        .setJITTargetMachineBuilder(target_for(isa_))
                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                        .create());
+      // It would print them.
+      jit_->getExecutionSession().setErrorReporter(
+          [this](llvm::Error error) { cause_ = llvm::toString(std::move(error)); });
     }
     const std::string name = "kernel" + std::to_string(kernels_++);
     auto code = std::make_shared<Loaded>(jit_->getMainJITDylib());
     check(
         jit_->addObjectFile(code->tracker, llvm::MemoryBuffer::getMemBufferCopy(make_object(name, variant))));
-    code->function = check(jit_->lookup(name)).toPtr<KernelFunction>();
+    llvm::Expected<llvm::orc::ExecutorAddr> address = jit_->lookup(name);
+    if (!address && !cause_.empty()) {
+      llvm::consumeError(address.takeError());
+      throw Error("cannot load a kernel: " + std::exchange(cause_, {}));
+    }
+    code->function = check(std::move(address)).toPtr<KernelFunction>();
     return code;
   }
 
@@ -197,6 +206,7 @@ class Compiler final : public KernelCompiler {
   }
 
   Isa isa_;
+  std::string cause_;
   std::unique_ptr<llvm::orc::LLJIT> jit_;
   std::optional<CodeGenerator> generator_;
   std::map<ir::Variant, Shape> shapes_;
@@ -205,7 +215,20 @@ class Compiler final : public KernelCompiler {
 
 }  // namespace
 
-std::unique_ptr<KernelCompiler> make_compiler(Isa isa) { return std::make_unique<Compiler>(isa); }
+std::unique_ptr<KernelCompiler> make_compiler(Isa isa) {
+  using Memory = llvm::sys::Memory;
+  std::error_code error;
+  const llvm::sys::OwningMemoryBlock page(
+      Memory::allocateMappedMemory(1, nullptr, Memory::MF_READ | Memory::MF_WRITE, error));
+  if (!error) error = Memory::protectMappedMemory(page.getMemoryBlock(), Memory::MF_READ | Memory::MF_EXEC);
+  if (error) {
+    throw Error(
+        fmt::format("this process may not make executable memory ({}), so it cannot use the JIT: give the "
+                    "world kernels from 'sparkjit compile --emit obj', or choose the interpreter",
+                    error.message()));
+  }
+  return std::make_unique<Compiler>(isa);
+}
 
 std::string llvm_text(const std::string& name, const ir::Variant& variant, Isa isa) {
   std::string text;

@@ -74,6 +74,20 @@ llvm::Value* VectorBuilder::wrap(llvm::Value* frame, llvm::Value* frames) {
   return result;
 }
 
+llvm::Value* VectorBuilder::quotient(llvm::Value* count, llvm::Value* high, llvm::Value* low) {
+  llvm::Type* const doubles = count->getType()->getWithNewType(getDoubleTy());
+  llvm::Value* const divisor = CreateFAdd(CreateFPExt(high, doubles), CreateFPExt(low, doubles));
+  return CreateFPTrunc(CreateFDiv(fence(CreateSIToFP(count, doubles)), divisor), high->getType());
+}
+
+llvm::Value* VectorBuilder::phase(llvm::Value* count, llvm::Value* period) {
+  llvm::Type* const doubles = count->getType()->getWithNewType(getDoubleTy());
+  llvm::Value* const cycles = CreateFDiv(fence(CreateSIToFP(count, doubles)), CreateFPExt(period, doubles));
+  llvm::Value* const rounder = llvm::ConstantFP::get(doubles, double_rounder);
+  return CreateFPTrunc(CreateFSub(cycles, CreateFSub(CreateFAdd(cycles, rounder), rounder)),
+                       period->getType());
+}
+
 llvm::Value* VectorBuilder::truncate(llvm::Value* value) {
   return CreateFreeze(CreateFPToSI(value, value->getType()->getWithNewType(getInt32Ty())));
 }

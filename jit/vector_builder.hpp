@@ -28,8 +28,12 @@ class VectorBuilder : public llvm::IRBuilder<> {
 
   llvm::Value* mul_high(llvm::Value* a, llvm::Value* b);
   llvm::Value* wrap(llvm::Value* frame, llvm::Value* frames);
+  llvm::Value* quotient(llvm::Value* count, llvm::Value* high, llvm::Value* low);
+  llvm::Value* phase(llvm::Value* count, llvm::Value* period);
   llvm::Value* floor(llvm::Value* value);
   llvm::Value* truncate(llvm::Value* value);
+  /// The same floats, which the code generator cannot see through.
+  llvm::Value* fence(llvm::Value* value) { return CreateArithmeticFence(value, value->getType()); }
   /// Stores the lanes in `bits` side by side, and may write up to a whole vector.
   void store_compressed(llvm::Value* address, llvm::Value* values, llvm::Value* bits);
 

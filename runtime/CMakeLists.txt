@@ -8,6 +8,7 @@ sparkjit_layer(runtime
   column_backend.cpp
   crew.cpp
   groups.cpp
+  headings.cpp
   kernel_cache.cpp
   kernel_caller.cpp
   kernel_tables.cpp

@@ -78,13 +78,8 @@ void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t widt
 }
 
 void BlockStore::convert(const Block& block, Column& column, Numbers to) {
-  const auto converted = [&](Word value) {
-    return to == Numbers::floats ? bits_of(to_float(value)) : to_int(float_of(value));
-  };
-  if (column.form == Form::uniform) return set_uniform(column, converted(column.base));
-  widen(block, column, Form::wide);
-  const Word base = std::exchange(column.base, 0);
-  for (Word& value : std::span(column.words(), block.lanes)) value = converted(base + value);
+  map(block, column,
+      [&](Word value) { return to == Numbers::floats ? bits_of(to_float(value)) : to_int(float_of(value)); });
 }
 
 void BlockStore::narrow(const Block& block, Column& column) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "array_pool.hpp"
 #include "column_block.hpp"
@@ -66,6 +67,13 @@ class BlockStore {
   }
   /// Drops the columns from `first` on, and adds zeros up to `width`.
   void reset_columns(Block& block, std::size_t first, std::size_t width);
+  /// Replaces each value by `change` of it.
+  void map(const Block& block, Column& column, auto change) {
+    if (column.form == Form::uniform) return set_uniform(column, change(column.base));
+    widen(block, column, Form::wide);
+    const Word base = std::exchange(column.base, 0);
+    for (Word& value : std::span(column.words(), block.lanes)) value = change(base + value);
+  }
   void convert(const Block& block, Column& column, Numbers to);
   /// Stores a wide column of integers in a byte a lane if its range allows, or once if it is all one value.
   void narrow(const Block& block, Column& column);

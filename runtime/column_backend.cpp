@@ -1,6 +1,7 @@
 #include "column_backend.hpp"
 
 #include "block_views.hpp"
+#include "headings.hpp"
 #include "wave_runner.hpp"
 
 namespace sparkjit {
@@ -17,7 +18,7 @@ class ColumnBackend final : public Backend {
         trails_(options.trails),
         compiler_(std::move(compiler)),
         storage_(scene, outside, options.trails, options.isa, *compiler_),
-        waves_(storage_, options.threads),
+        waves_(storage_, options.threads, options.testing.threads_for_any_wave),
         router_(storage_, waves_.log()),
         views_(storage_) {}
 
@@ -47,8 +48,21 @@ class ColumnBackend final : public Backend {
     storage_.groups.adopt_with_past(block, run.past);
   }
 
-  void watch(NameId name, Handle handle) override { storage_.named.watch(name, handle); }
-  void begin_step() override { storage_.groups.record_positions(); }
+  void watch(NameId name, Handle handle) override {
+    storage_.named.watch(name, handle);
+    storage_.tables.note_new_row(name);
+  }
+
+  void forget_watches() override {
+    storage_.named.forget_watches();
+    storage_.tables.forget_programs();
+  }
+
+  void begin_step() override {
+    storage_.groups.record_positions();
+    if (const std::optional<PropertyId> heading = scene_.symbols.heading())
+      record_headings(storage_, *heading);
+  }
 
   WaveResult run_single(Handle handle, Word salt) override {
     const Location home = storage_.named[handle];
@@ -116,6 +130,12 @@ class ColumnBackend final : public Backend {
   }
 
   Word get(Handle handle, PropertyId id) const override { return storage_.named[handle][column::of(id)]; }
+  Word get_slot(Handle handle, motion::SlotId slot) const override {
+    const Location sprite = storage_.named[handle];
+    const motion::Slot& kept = scene_.programs.motion_code(sprite.block->code)->slots[slot];
+    return sprite[storage_.layout.first_local() + storage_.codes[sprite.block->code].state->local_of(kept)];
+  }
+
   void set(Handle handle, PropertyId id, Word value) override { set_column(handle, column::of(id), value); }
   void set_frames(Handle handle, Word frames) override { set_column(handle, column::frames, frames); }
 
@@ -158,6 +178,7 @@ class ColumnBackend final : public Backend {
 
   std::uint64_t live() const override { return storage_.live; }
   CompileCosts compile_costs() const override { return storage_.kernels.costs(); }
+  std::uint64_t threaded_waves() const override { return waves_.threaded_waves(); }
 
   std::uint64_t count(ListId list) const override {
     std::uint64_t members = 0;

@@ -30,6 +30,8 @@ struct Crew::Threads {
 };
 
 Crew::Crew(unsigned threads) {
+  // TBB keeps the mode in which it is first used, for the host's own parallel loops too.
+  const FloatMode hosts = FloatMode::of_host();
   const auto allowed =
       static_cast<unsigned>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
   size_ = threads == 0 ? allowed : std::min(threads, allowed);
@@ -55,6 +57,7 @@ void Crew::share(std::uint32_t tasks, bool backwards,
     }
     handed_back.fetch_add(1, std::memory_order_release);
   };
+  const FloatMode hosts = FloatMode::of_host();
   handed_out.fetch_add(1, std::memory_order_release);
   threads_->arena.execute([&] { tbb::parallel_for(0U, size_, take_shares, tbb::static_partitioner()); });
   handed_back.load(std::memory_order_acquire);

@@ -40,7 +40,7 @@ Kernel describe(const ir::Variant& variant) {
 std::vector<Form> wide_forms(std::span<const ColumnId> touched, bool with_indices) {
   std::vector<Form> forms(touched.size());
   std::ranges::transform(touched, forms.begin(), [&](ColumnId id) {
-    return with_indices || !column::is_index(id) ? Form::wide : Form::uniform;
+    return with_indices || !column::is_usually_uniform(id) ? Form::wide : Form::uniform;
   });
   return forms;
 }
@@ -74,7 +74,8 @@ const Kernel& KernelCache::choose(Entry& found, std::uint32_t part, const Block&
   if (block.lanes < small_block || has_enough) {
     if (const Kernel* kernel = find_wide_enough(found)) return *kernel;
     for (std::size_t n = 0; n < forms_.size(); ++n) {
-      if (has_enough || (block.lanes > 1 && !column::is_index(found.touched[n]))) forms_[n] = Form::wide;
+      if (has_enough || (block.lanes > 1 && !column::is_usually_uniform(found.touched[n])))
+        forms_[n] = Form::wide;
     }
   }
   const Stopwatch stopwatch(costs_.seconds);

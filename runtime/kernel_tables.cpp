@@ -32,6 +32,7 @@ KernelTables::KernelTables(const SceneData& scene, const Layout& layout, const N
 
 void KernelTables::forget_programs() {
   first_operands_ = operand_names_ = operand_rows_ = representatives_ = std::vector<Word>(widest_vector);
+  operands_.clear();
   first_with_routes_.clear();
   rows_by_operand_.clear();
   invalidate();
@@ -52,6 +53,7 @@ void KernelTables::catch_up() {
     const Program& program = scene_.programs[id];
     append(first_operands_, operand_names_.size() - widest_vector);
     for (const NameId name : program.operands) {
+      operands_.insert(name);
       append(operand_names_, name);
       append(operand_rows_, named_.row_of(name));
     }

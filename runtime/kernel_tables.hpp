@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_set>
+
 #include <oneapi/tbb/spin_mutex.h>
 
 #include "named_sprites.hpp"
@@ -17,6 +19,11 @@ class KernelTables {
   /// After programs were added, or sprites watched.
   void invalidate() { is_stale_ = true; }
   void forget_programs();
+  /// After a sprite is watched under a name, which a dead one may have had.
+  void note_new_row(NameId name) {
+    if (operands_.contains(name)) forget_programs();
+    invalidate();
+  }
 
   void begin_wave(Word salt) {
     if (is_stale_) catch_up();
@@ -45,6 +52,7 @@ class KernelTables {
   std::array<Word, input::count> inputs_{};
   // Each ends with a vector of zeros.
   std::vector<Word> first_operands_, operand_names_, operand_rows_, representatives_;
+  std::unordered_set<NameId> operands_;
   std::map<std::vector<Word>, ProgramId> first_with_routes_;
   std::map<std::uint32_t, std::vector<Word>> rows_by_operand_;
   tbb::spin_mutex mutex_;

@@ -40,6 +40,12 @@ void NamedSprites::watch(NameId name, Handle handle) {
   publish(handle);
 }
 
+void NamedSprites::forget_watches() {
+  for (Entry& entry : entries_) entry.row = 0;
+  std::ranges::fill(row_of_name_, 0);
+  used_rows_ = 1;
+}
+
 void NamedSprites::publish(Handle handle) {
   if (!is_watched(handle)) return;
   Entry& entry = entries_[handle];

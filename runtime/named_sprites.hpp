@@ -34,6 +34,8 @@ class NamedSprites {
   void move(Handle handle, const Location& location) { entries_[handle].location = location; }
 
   void watch(NameId name, Handle handle);
+  /// Frees every row, with those of dead sprites.
+  void forget_watches();
   /// Between waves: shows the sprite as it is now.
   void publish(Handle handle);
   void publish_all() {

@@ -119,6 +119,7 @@ Block* Router::follow(Block& block, Lanes lanes, const Route& route) {
 void Router::deliver(Block& block, const ListSet* lists) {
   block.lists = lists;
   storage_.reset_locals(block);
+  storage_.begin_first_step(block);
   storage_.narrow_columns(block);
   log_.arrive(block);
 }

@@ -1,5 +1,7 @@
 #include "storage.hpp"
 
+#include "random.hpp"
+
 namespace sparkjit {
 
 void Storage::catch_up() {
@@ -31,9 +33,31 @@ void Storage::give_program(Block& block, ProgramId program) {
     for (ColumnId id = layout.first_past(); id < layout.first_local(); ++id)
       blocks.convert(block, block.columns[id], to);
   }
+  if (to == Numbers::floats && to != numbers(block)) {
+    blocks.map(block, block.columns[column::key], random::key_after_assembly);
+  }
+  blocks.set_uniform(block.columns[column::first_step], 0);
   blocks.set_uniform(block.columns[column::program], program);
   block.code = scene.programs[program].code;
   reset_locals(block);
+}
+
+void Storage::begin_first_step(Block& block) {
+  Column& column = block.columns[column::first_step];
+  if (codes[block.code].state == nullptr) {
+    blocks.set_uniform(column, 0);
+  } else if (column.form == Form::uniform && column.base == 0) {
+    column.base = bits_of(1.0F);
+  }
+}
+
+void Storage::clear_first_steps(Block& block) {
+  Column& column = block.columns[column::first_step];
+  if (blocks.ops().bounds(column.words(), block.lanes).high == 0) return;
+  // A small block would spend more on finding another kernel than on reading zeros.
+  if (block.lanes < small_block) return blocks.ops().fill(column.words(), block.lanes, 0);
+  blocks.set_uniform(column, 0);
+  block.kernel = nullptr;
 }
 
 void Storage::narrow_columns(Block& block) {

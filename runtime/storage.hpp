@@ -47,6 +47,14 @@ struct Storage {
                          layout.first_local() + (state != nullptr ? state->locals() : 0));
   }
   void give_program(Block& block, ProgramId program);
+  /// For newborns, whose `property::first_step` is 0 unless their spawn has set it.
+  void begin_first_step(Block& block);
+  /// After a run.
+  void end_first_step(Block& block) {
+    Column& column = block.columns[column::first_step];
+    column.form == Form::uniform ? void(column.base = 0) : clear_first_steps(block);
+  }
+  void clear_first_steps(Block& block);
   /// Saves bytes in the columns of a new block that its program may only ever read.
   void narrow_columns(Block& block);
   /// The given live lanes as a block that is in no group: the block itself, if they are all it has.

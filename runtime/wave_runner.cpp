@@ -12,7 +12,8 @@ constexpr std::uint32_t guessed_cost = 16, cost_of_birth = 64;
 
 }  // namespace
 
-WaveRunner::WaveRunner(Storage& storage, unsigned threads) : storage_(storage), crew_(threads) {
+WaveRunner::WaveRunner(Storage& storage, unsigned threads, bool shares_any_wave)
+    : storage_(storage), least_work_to_share_(shares_any_wave ? 0 : least_work_to_share), crew_(threads) {
   for (unsigned n = 0; n < crew_.size(); ++n) workers_.push_back(std::make_unique<Worker>(storage_));
 }
 
@@ -23,6 +24,7 @@ void WaveRunner::take_joiners() {
 
 void WaveRunner::share(std::uint32_t tasks, bool backwards, bool uses_threads, auto work) {
   if (uses_threads && tasks > 1 && workers_.size() > 1) {
+    ++threaded_waves_;
     crew_.share(tasks, backwards,
                 [&](unsigned thread, std::uint32_t task) { work(*workers_[thread], task); });
     for (std::size_t thread = 1; thread < workers_.size(); ++thread) log().take_from(workers_[thread]->log());
@@ -44,7 +46,7 @@ bool WaveRunner::is_worth_sharing() const {
     if (storage_.codes[block->code].calls_host) return false;
     work += std::uint64_t{block->lanes} * (block->kernel != nullptr ? block->kernel->cost : guessed_cost);
   }
-  return work >= least_work_to_share;
+  return work >= least_work_to_share_;
 }
 
 WaveResult WaveRunner::end(std::optional<ListId> running) {
@@ -97,7 +99,7 @@ void WaveRunner::spawn_children() {
     children += order.children;
   }
   const auto first_task = static_cast<std::uint32_t>(tasks_.size());
-  share(litters_.size(), false, children * cost_of_birth >= least_work_to_share,
+  share(litters_.size(), false, children * cost_of_birth >= least_work_to_share_,
         [&](Worker& worker, std::uint32_t task) { worker.give_birth(litters_[task], first_task + task); });
 }
 

@@ -8,7 +8,7 @@ namespace sparkjit {
 /// Runs a wave's blocks, on threads if that pays, and then carries out in one order what they left.
 class WaveRunner {
  public:
-  WaveRunner(Storage& storage, unsigned threads);
+  WaveRunner(Storage& storage, unsigned threads, bool shares_any_wave);
 
   /// The blocks of the next wave.
   std::vector<Block*>& tasks() { return tasks_; }
@@ -20,6 +20,7 @@ class WaveRunner {
   WaveResult end(std::optional<ListId> running = {});
 
   WaveLog& log() { return workers_[0]->log(); }
+  std::uint64_t threaded_waves() const { return threaded_waves_; }
 
  private:
   void share(std::uint32_t tasks, bool backwards, bool uses_threads, auto work);
@@ -29,6 +30,7 @@ class WaveRunner {
   void admit(Block& block, std::optional<ListId> running);
 
   Storage& storage_;
+  std::uint64_t least_work_to_share_, threaded_waves_ = 0;
   Crew crew_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Block*> tasks_, joiners_;

@@ -39,6 +39,7 @@ void Worker::run_newborns(CodeId code) {
 
 void Worker::run_kernel(const Kernel& kernel, Block& block, CodeId code) {
   caller_.call(kernel, block, code);
+  if (!block.newborn) storage_.end_first_step(block);
   for (std::size_t queue = 0; queue < kernel.queues.size(); ++queue) {
     if (caller_.rows(queue) == 0) continue;
     if (kernel.queues[queue].kind == ir::QueueKind::letter) {

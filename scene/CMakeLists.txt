@@ -1,8 +1,9 @@
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 sparkjit_layer(scene
   bridge.cpp
+  colors.cpp
+  image_file.cpp
   level_reader.cpp
   map_reader.cpp
   populate.cpp
@@ -13,5 +14,7 @@ sparkjit_layer(scene
   stage_reader.cpp
   toml_reader.cpp
 )
-target_link_libraries(sparkjit_scene PUBLIC sparkjit_compiler PRIVATE tomlplusplus::tomlplusplus PkgConfig::stb)
-sparkjit_optimise_for_size(scene EXCEPT populate)
+target_link_libraries(sparkjit_scene PUBLIC sparkjit_compiler PRIVATE tomlplusplus::tomlplusplus )
+# It holds the whole of stb_image, whose macros and names must not reach other files.
+set_source_files_properties(image_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+sparkjit_optimise_for_size(scene EXCEPT "populate|image_file")

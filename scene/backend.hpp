@@ -103,10 +103,12 @@ class Backend {
   /// After the scene has dropped programs that no live sprite holds.
   virtual void renumber(const Renumbering& ids) = 0;
   virtual void add(const SpriteRun& sprites) = 0;
-  /// Lets programs see a sprite under a name, for as long as it lives.
+  /// Lets programs see a sprite under a name, for as long as it lives, in place of a dead one that had it.
   virtual void watch(NameId name, Handle handle) = 0;
 
-  /// Notes the positions that trails start from.
+  virtual void forget_watches() = 0;
+
+  /// Notes the positions that trails start from, and the headings that resting sprites keep.
   virtual void begin_step() = 0;
   virtual WaveResult run_single(Handle handle, Word salt) = 0;
   virtual WaveResult run_detached(Detached& program) = 0;
@@ -120,6 +122,8 @@ class Backend {
   virtual Numbers numbers(Handle handle) const = 0;
   virtual SpriteFacts facts(Handle handle) const = 0;
   virtual Word get(Handle handle, PropertyId property) const = 0;
+  /// A lifelong slot of its motion program.
+  virtual Word get_slot(Handle handle, motion::SlotId slot) const = 0;
   virtual void set(Handle handle, PropertyId property, Word value) = 0;
   virtual void set_frames(Handle handle, Word frames) = 0;
   /// Sets the latest `steps` of its past positions.
@@ -132,7 +136,9 @@ class Backend {
   virtual std::uint64_t live() const = 0;
   virtual std::uint64_t count(ListId list) const = 0;
   virtual CompileCosts compile_costs() const { return {}; }
-  /// In draw order, without `state`. The runs need not have one code or one set of lists.
+  virtual std::uint64_t threaded_waves() const { return 0; }
+  /// In draw order, without `state`. The runs need not have one code, and only newborns that have yet to run
+  /// are sure to have a run's lists.
   virtual void visit_list(ListId list, const RunVisitor& visitor) = 0;
   /// In an order in which adding them to another back end keeps each list's order.
   virtual void visit_all(bool with_state, const RunVisitor& visitor) = 0;

@@ -28,6 +28,7 @@ void for_each_line(std::string_view text, const std::function<void(std::string_v
 /// One character a tile: a dot or a space is empty, a digit is that tile, and any other is tile 0.
 std::vector<Tile> read_picture(const Snippet& snippet, Diagnostics& diagnostics) {
   std::vector<Tile> tiles;
+  const std::string plain = with_plain_spaces(snippet.text);
   std::uint32_t row = 0;
   for_each_line(snippet.text, [&](std::string_view line) {
     std::uint32_t column = 0;
@@ -36,7 +37,7 @@ std::vector<Tile> read_picture(const Snippet& snippet, Diagnostics& diagnostics)
         diagnostics.add({&snippet, static_cast<std::uint32_t>(&letter - snippet.text.data())},
                         "a tab could be any number of tiles; use dots");
       if ((letter & 0xC0) == 0x80) continue;
-      if (letter != '.' && letter != ' ')
+      if (letter != '.' && plain[&letter - snippet.text.data()] != ' ')
         tiles.push_back({column, row, letter >= '0' && letter <= '9' ? letter - '0' : 0});
       ++column;
     }
@@ -45,16 +46,33 @@ std::vector<Tile> read_picture(const Snippet& snippet, Diagnostics& diagnostics)
   return tiles;
 }
 
-/// As Tiled exports a layer: -1 is empty, and the top four bits of a tile say how it is flipped.
-std::vector<Tile> read_csv(const Snippet& snippet, Diagnostics& diagnostics) {
+/// The number of an empty cell: -1 as Tiled exports a layer, and 0 inside a .tmx, where each row but the
+/// last ends in a comma. A spreadsheet may add commas too, so it is not always possible to tell.
+std::optional<int> guess_empty(std::string_view text) {
+  std::size_t rows = 0, rows_with_commas = 0;
+  bool last_has_comma = false;
+  for_each_line(text, [&](std::string_view line) {
+    const std::size_t last = line.find_last_not_of(" \t");
+    if (line.find_first_not_of(" \t,") == std::string_view::npos) return;
+    ++rows;
+    rows_with_commas += (last_has_comma = line[last] == ',') ? 1 : 0;
+  });
+  if (rows_with_commas == 0 || text.find('-') != std::string_view::npos) return -1;
+  return rows_with_commas + 1 == rows && !last_has_comma ? std::optional(0) : std::nullopt;
+}
+
+/// Tiles count from the number after `empty`. The top four bits of a cell say how its tile is flipped.
+std::vector<Tile> read_csv(const Snippet& snippet, int empty, Diagnostics& diagnostics) {
+  // With its top bits set, as Tiled writes a flipped tile, a cell is far below this.
+  constexpr double least_plain_cell = -0x1p27;
+  const std::string text = with_plain_spaces(snippet.text);
   std::vector<Tile> tiles;
   std::uint32_t row = 0;
   std::optional<std::uint32_t> width;
   const auto fault = [&](std::string_view at, std::string message) {
-    diagnostics.add({&snippet, static_cast<std::uint32_t>(at.data() - snippet.text.data())},
-                    std::move(message));
+    diagnostics.add({&snippet, static_cast<std::uint32_t>(at.data() - text.data())}, std::move(message));
   };
-  for_each_line(snippet.text, [&](std::string_view line) {
+  for_each_line(text, [&](std::string_view line) {
     // Spreadsheets add quotes, and separators after the last cell.
     line = line.substr(0, line.find_last_not_of(" \t,;\"") + 1);
     if (line.empty()) return;
@@ -67,11 +85,11 @@ std::vector<Tile> read_csv(const Snippet& snippet, Diagnostics& diagnostics) {
       double id = 0;
       const auto [end, error] = std::from_chars(cell.begin(), cell.end(), id);
       if (error != std::errc() || end != cell.end() || id < INT32_MIN || id > UINT32_MAX ||
-          std::floor(id) != id) {
-        return fault(cell, quote(cell) + " is not a tile's number; an empty tile is -1");
+          std::floor(id) != id || (id < empty && id >= least_plain_cell)) {
+        return fault(cell, fmt::format("{} is not a tile's number; an empty tile is {}", quote(cell), empty));
       }
-      if (id != -1)
-        tiles.push_back({column, row, static_cast<std::int32_t>(static_cast<std::int64_t>(id) & 0x0FFFFFFF)});
+      const auto tile = static_cast<std::int32_t>(static_cast<std::int64_t>(id) & 0x0FFFFFFF) - empty - 1;
+      if (id != empty && tile >= 0) tiles.push_back({column, row, tile});
     }
     if (width.value_or(column) != column)
       fault(line, fmt::format("this row has {} tiles, but the first has {}", column, *width));
@@ -81,13 +99,30 @@ std::vector<Tile> read_csv(const Snippet& snippet, Diagnostics& diagnostics) {
   return tiles;
 }
 
+std::array<float, 2> read_tile_size(const Field& field) {
+  std::array size{1.0F, 1.0F};
+  std::size_t n = 0;
+  for (const Field& side : field.both_axes()) size[n++] = side.real(0.001F).value_or(1);
+  return size;
+}
+
 std::vector<Tile> read_tiles(Section& section, SceneData& scene, Diagnostics& diagnostics) {
   const Field tiles = section["tiles"], file = section["file"];
   if (static_cast<bool>(tiles) == static_cast<bool>(file))
     section.fault("a map has one source: give 'tiles' or 'file'");
+  const Field empty = section["empty"];
+  if (empty && tiles) empty.fault("'empty' goes with a 'file'");
   std::optional<Snippet> snippet = tiles ? tiles.snippet() : read_named_file(file, scene);
   if (!snippet) return {};
-  return (tiles ? read_picture : read_csv)(scene.programs.keep(std::move(*snippet)), diagnostics);
+  const Snippet& kept = scene.programs.keep(std::move(*snippet));
+  if (tiles) return read_picture(kept, diagnostics);
+  const std::optional<int> number = empty ? empty.integer(-1, 0).value_or(-1) : guess_empty(kept.text);
+  // `solid` could name the cells' numbers, or the tiles'.
+  if (number && (empty || *number != 0 || !section["solid"])) return read_csv(kept, *number, diagnostics);
+  file.fault(
+      "rows here end in commas and no cell is -1, as inside a .tmx, where 0 is empty and 1 is tile 0; say "
+      "which it is with 'empty = 0' or 'empty = -1'");
+  return {};
 }
 
 }  // namespace
@@ -99,7 +134,7 @@ void read_map(Section& section, SceneData& scene, StageReader& stage, Diagnostic
     field.fault("another map or a list has this name");
   scene.symbols.declare_map(name);
 
-  const std::array<float, 2> size = section.required("tile").pair(0.001F).value_or(std::array{1.0F, 1.0F});
+  const std::array<float, 2> size = read_tile_size(section.required("tile"));
   const std::array<float, 2> corner = section["position"].pair().value_or(std::array{0.0F, 0.0F});
   const Field solid = section["solid"];
   std::set<std::int64_t> solid_ids;
@@ -110,7 +145,7 @@ void read_map(Section& section, SceneData& scene, StageReader& stage, Diagnostic
   if (!section["size"]) look.size = size;
   if (!section["origin"]) look.origin = {0, 0};
   const std::optional<ListId> list = read_list(section["list"], scene.symbols);
-  SpriteEntry drawn{.shared = {stage.intern(look)}};
+  SpriteEntry drawn{.label = name, .shared = {stage.add(look)}};
 
   std::vector<Obstacle>& solids = scene.maps.emplace_back();
   for (const Tile& tile : read_tiles(section, scene, diagnostics)) {

@@ -25,9 +25,10 @@ struct Row {
   std::vector<Setting> settings;
 };
 
-/// One `[[sprite]]`.
+/// One `[[sprite]]`, or the tiles of a `[[map]]`.
 struct SpriteEntry {
   NameId name = 0;
+  NameId label = 0;  // The table's name, which its sprites have only if there is one.
   ProgramId program = 0;
   std::vector<ListId> lists;  // Sorted, with no repeats.
   std::uint32_t count = 1;

@@ -39,7 +39,8 @@ class SceneReader {
     read_each("sprite", [&](Section& sprite) { sprites_.declare(sprite); });
     read_each("sprite", [&](Section& sprite) { sprites_.read(sprite); });
     programs_.check_modules();
-    scene_.plain_look = stage_.intern({});
+    scene_.plain_look = stage_.add({});
+    if (std::ranges::any_of(scene_.stage.looks, &Look::faces_motion)) symbols_.use_heading();
     top["camera"].section([&](Section& section) { stage_.read_camera(section, symbols_); });
 
     const Field each_step = top["each_step"];

@@ -49,7 +49,8 @@ void SpriteReader::declare_variable(const Field& variable) {
   const PropertyType type = variable.is_text() ? PropertyType::name : PropertyType::real;
   if (property::is_built_in(fold_case(variable.key())) || variable.key().starts_with('%')) {
     variable.fault(quote(variable.key()) + " is built in: set it beside 'vars', not inside");
-  } else if (symbols_.properties().size() >= limits::variables && !symbols_.find_property(variable.key())) {
+  } else if (symbols_.properties().size() > limits::variables && !symbols_.find_property(variable.key())) {
+    // The hidden `property::first_step` does not count.
     variable.fault(fmt::format("this scene is past the limit of {} properties", limits::variables));
   } else if (symbols_.properties()[symbols_.declare_property(variable.key(), type)].type != type) {
     variable.fault(quote(variable.key()) + " holds a number in one sprite and a name in another");
@@ -59,7 +60,8 @@ void SpriteReader::declare_variable(const Field& variable) {
 void SpriteReader::read(Section& sprite) {
   SpriteEntry entry;
   const std::optional<NameId> name = read_new_name(sprite["name"], symbols_);
-  if (!has_copies(sprite)) entry.name = name.value_or(0);
+  entry.label = name.value_or(0);
+  if (!has_copies(sprite)) entry.name = entry.label;
   entry.program = programs_.read_sprite_program(sprite, bodies_[sprites_read_++]);
   const Numbers numbers = ProgramReader::has_assembly(sprite) ? Numbers::integers : Numbers::floats;
   entry.shared.look = stage_.read_look(sprite);

@@ -1,34 +1,29 @@
 #include "stage_reader.hpp"
 
 #include <fmt/format.h>
-#include <stb_image.h>
 
-#include <charconv>
 #include <numbers>
+
+#include "colors.hpp"
+#include "image_file.hpp"
 
 namespace sparkjit {
 namespace {
 
 constexpr double largest_size = 1 << 20;
 constexpr double farthest_place = 0x1p31;
-constexpr int largest_image_side = 16384;
 
 std::optional<Color> read_color(const Field& field) {
   const std::optional<std::string> text = field.text();
   if (!text) return std::nullopt;
-  const std::string digits = text->size() == 7 ? *text + "ff" : *text;
-  std::uint32_t rgba = 0;
-  if (digits.size() != 9 || digits[0] != '#' ||
-      std::from_chars(&digits[1], &digits[9], rgba, 16).ptr != &digits[9]) {
-    return field.expected(R"(a colour, "#rrggbb" or "#rrggbbaa")");
-  }
-  const auto part = [&](int shift) { return static_cast<float>(rgba >> shift & 255) / 255; };
-  return Color{part(24), part(16), part(8), part(0)};
+  if (const std::optional<Color> color = parse_color(*text)) return color;
+  return field.expected(R"(a colour: "#rgb" or "#rrggbb", with or without alpha, or a CSS name)" +
+                        suggestion(*text, color_names()));
 }
 
 void read_pair(const Field& field, double least, std::array<float, 2>& pair) {
   std::size_t n = 0;
-  for (const Field& item : field.items(2)) pair[n++] = item.number(least, largest_size).value_or(1);
+  for (const Field& item : field.both_axes()) pair[n++] = item.number(least, largest_size).value_or(1);
 }
 
 /// Degrees in the file, radians in the result.
@@ -40,7 +35,11 @@ std::vector<Stop<Value>> read_stops(const Field& field, Read read_value) {
   for (const Field& item : field.items()) {
     const std::vector<Field> pair = item.items(2);
     if (pair.empty()) continue;
-    const std::optional<std::int32_t> tick = pair[0].integer(INT32_MIN, INT32_MAX);
+    const std::optional<std::int32_t> tick = pair[0].whole_number();
+    if (!tick)
+      pair[0].fault(
+          "a ramp's pairs are [tick, value], and a tick is a whole count of runs, not a part of a life or "
+          "seconds");
     const std::optional<Value> value = read_value(pair[1]);
     if (!tick || !value) continue;
     if (!stops.empty() && *tick <= stops.back().tick) pair[0].fault("the ticks of a ramp must rise");
@@ -101,7 +100,7 @@ void fit_frame(const Field& field, const Image& sheet, Look& look) {
 
 void StageReader::read_picture(Section& scene) {
   std::size_t n = 0;
-  for (const Field& side : scene["size"].items(2))
+  for (const Field& side : scene["size"].both_axes())
     stage_.size[n++] = side.integer(1, largest_size).value_or(1);
   stage_.background = read_color(scene["background"]).value_or(stage_.background);
 }
@@ -154,7 +153,7 @@ std::uint32_t StageReader::read_look(Section& sprite) {
   look.rotation_per_tick = read_turn(sprite["rotation_per_tick"]);
   look.faces_motion = sprite["face_motion"].flag().value_or(false);
   sprite["ramp"].section([&](Section& ramp) { look.ramps = read_ramps(ramp); });
-  return intern(look);
+  return add(look);
 }
 
 std::uint32_t StageReader::read_row_look(Section& row, std::uint32_t look) {
@@ -162,7 +161,7 @@ std::uint32_t StageReader::read_row_look(Section& row, std::uint32_t look) {
   if (!color) return look;
   Look changed = stage_.looks[look];
   changed.color = *color;
-  return intern(changed);
+  return add(changed);
 }
 
 std::optional<std::uint32_t> StageReader::read_image(const Field& field) {
@@ -170,33 +169,19 @@ std::optional<std::uint32_t> StageReader::read_image(const Field& field) {
   if (!path) return std::nullopt;
   if (const auto known = image_ids_.find(*path); known != image_ids_.end()) return known->second;
 
-  int width = 0, height = 0;
-  if (stbi_info(path->c_str(), &width, &height, nullptr) != 0 &&
-      std::max(width, height) > largest_image_side) {
-    field.fault(fmt::format("this image is {} by {}, past the limit of {} a side", width, height,
-                            largest_image_side));
-    return std::nullopt;
-  }
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load(path->c_str(), &width, &height, nullptr, 4), stbi_image_free);
-  if (!pixels) {
-    const std::string cause = fmt::format("it is no PNG, is damaged, or is past the limit of {} a side ({})",
-                                          largest_image_side, stbi_failure_reason());
-    field.fault(fmt::format("cannot read the image {}: {}", path->string(),
-                            std::filesystem::exists(*path) ? cause : "no such file"));
+  try {
+    stage_.images.push_back(read_image_file(*path));
+  } catch (const Error& error) {
+    field.fault(error.what());
     return std::nullopt;
   }
   files_.add(*path);
-  stage_.images.push_back({static_cast<std::uint32_t>(width),
-                           static_cast<std::uint32_t>(height),
-                           {pixels.get(), pixels.get() + std::size_t{4} * width * height}});
   return image_ids_[*path] = stage_.images.size() - 1;
 }
 
-std::uint32_t StageReader::intern(const Look& look) {
-  const auto [entry, is_new] = look_ids_.try_emplace(look, stage_.looks.size());
-  if (is_new) stage_.looks.push_back(look);
-  return entry->second;
+std::uint32_t StageReader::add(const Look& look) {
+  stage_.looks.push_back(look);
+  return stage_.looks.size() - 1;
 }
 
 }  // namespace sparkjit

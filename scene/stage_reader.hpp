@@ -22,14 +22,14 @@ class StageReader {
   std::uint32_t read_look(Section& sprite);
   /// From one of a sprite's `rows`, which may change its look.
   std::uint32_t read_row_look(Section& row, std::uint32_t look);
-  std::uint32_t intern(const Look& look);
+  /// Equal looks stay apart, so that a saved world finds each again when one has been changed.
+  std::uint32_t add(const Look& look);
 
  private:
   std::optional<std::uint32_t> read_image(const Field& field);
 
   Stage& stage_;
   FilesRead& files_;
-  std::map<Look, std::uint32_t> look_ids_;
   std::map<std::filesystem::path, std::uint32_t> image_ids_;
 };
 

@@ -52,7 +52,11 @@ toml::table Document::parse() {
     const toml::source_position& where = error.source().begin;
     std::string message(error.description());
     if (message.find("utf-8") != std::string::npos) message += "; save the file as UTF-8";
-    throw Error({file->diagnose(file->offset_of(where.line, where.column), std::move(message))});
+    const std::size_t at = file->offset_of(where.line, where.column);
+    if (const std::string next = file->text.substr(at, 3);
+        !next.starts_with(' ') && with_plain_spaces(next).starts_with(' '))
+      message = "this is a no-break space, or another that TOML does not allow; type a plain one";
+    throw Error({file->diagnose(at, std::move(message))});
   }
 }
 
@@ -94,15 +98,22 @@ std::optional<std::array<float, 2>> Field::pair(float least) const {
   return std::array{both[0].real(least).value_or(1), both[1].real(least).value_or(1)};
 }
 
-std::optional<std::int64_t> Field::integer(std::int64_t least, std::int64_t most) const {
+std::optional<std::int64_t> Field::exact_integer(std::int64_t least, std::int64_t most) const {
   if (node_ == nullptr) return std::nullopt;
   std::optional<std::int64_t> value = node_->value_exact<std::int64_t>();
   const std::optional<double> real = node_->value_exact<double>();
   if (real && std::abs(*real) < 0x1p62 && std::floor(*real) == *real)
     value = static_cast<std::int64_t>(*real);
-  if (value && *value >= least && *value <= most) return value;
-  return expected(fmt::format("a whole number from {} to {}", least, most));
+  return value && *value >= least && *value <= most ? value : std::nullopt;
 }
+
+std::optional<std::int64_t> Field::integer(std::int64_t least, std::int64_t most) const {
+  const std::optional<std::int64_t> value = exact_integer(least, most);
+  return value || node_ == nullptr ? value
+                                   : expected(fmt::format("a whole number from {} to {}", least, most));
+}
+
+std::optional<std::int32_t> Field::whole_number() const { return exact_integer(INT32_MIN, INT32_MAX); }
 
 std::optional<std::size_t> Field::choice(const std::vector<std::string_view>& words) const {
   if (node_ == nullptr) return std::nullopt;
@@ -139,6 +150,13 @@ std::vector<Field> Field::items() const {
 std::vector<Field> Field::items(std::size_t count) const {
   if (is_array() && node_->as_array()->size() == count) return items();
   expected(fmt::format("an array of {} values", count));
+  return {};
+}
+
+std::vector<Field> Field::both_axes() const {
+  if (node_ != nullptr && node_->is_number()) return {*this, *this};
+  if (is_array() && node_->as_array()->size() == 2) return items();
+  expected("a number, or an array of 2 values");
   return {};
 }
 

@@ -42,6 +42,8 @@ class Field {
   std::optional<float> real(float least = -FLT_MAX) const;
   std::optional<std::array<float, 2>> pair(float least = -FLT_MAX) const;
   std::optional<std::int64_t> integer(std::int64_t least, std::int64_t most) const;
+  /// Reports nothing if it is not one that fits 32 bits.
+  std::optional<std::int32_t> whole_number() const;
   /// The index of the word, in any letter case.
   std::optional<std::size_t> choice(const std::vector<std::string_view>& words) const;
   /// A file's path, which is written relative to the document.
@@ -52,6 +54,8 @@ class Field {
   std::vector<Field> items() const;
   /// The items of an array that must have `count` of them.
   std::vector<Field> items(std::size_t count) const;
+  /// An array of two values, or one number that stands for both.
+  std::vector<Field> both_axes() const;
   /// Calls `read` if this is a table, and then reports the keys that it did not ask for.
   void section(const std::function<void(Section&)>& read) const;
 
@@ -62,6 +66,8 @@ class Field {
   std::nullopt_t expected(std::string_view what) const;
 
  private:
+  std::optional<std::int64_t> exact_integer(std::int64_t least, std::int64_t most) const;
+
   Document* document_;
   const toml::node* node_;
   std::string_view key_;

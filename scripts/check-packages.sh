@@ -66,7 +66,8 @@ check_fetch() {
   git -C upstream -c user.name=check -c user.email= commit -qm "The working tree"
 
   local build=from-git command=from-git/_deps/sparkjit-build/bin/sparkjit
-  quietly cmake -S game -B $build -DSPARKJIT_URL="file://$scratch/upstream"
+  # A game's own flags must not reach the results.
+  quietly cmake -S game -B $build -DSPARKJIT_URL="file://$scratch/upstream" -DCMAKE_CXX_FLAGS=-ffast-math
   quietly cmake --build $build
   check_command $command game/examples/fountain.toml
   check_minimal $build/minimal

@@ -26,20 +26,28 @@ endif()
 
 add_executable(sparkjit_tests
   assembly_test.cpp
+  births_test.cpp
+  clocks_test.cpp
   collection_test.cpp
   command_test.cpp
+  contact_test.cpp
   corners_test.cpp
   differential_test.cpp
   everyday_files_test.cpp
   examples_test.cpp
   guard_page_test.cpp
+  flow_test.cpp
+  host_process_test.cpp
   host_test.cpp
   limits_test.cpp
+  listening_test.cpp
   load_errors_test.cpp
   motion_test.cpp
   random_test.cpp
   readers_test.cpp
+  saved_looks_test.cpp
   saving_test.cpp
+  state_hash_test.cpp
   storage_test.cpp
   words_test.cpp
   support.cpp

@@ -55,6 +55,31 @@ motion = """(wait-event first) (set! mood event)
   EXPECT_EQ(world.blackboard("note"), Value("one"));
 }
 
+TEST_P(Collection, FreesTheNamesOfDeadSprites) {
+  if (!can_measure_memory) GTEST_SKIP();
+  // A name in a variable makes the back end watch every named sprite.
+  World world =
+      run("list = [{ name = 'all' }]\nsprite = [{ name = 'eye', lists = ['all'], vars = { prey = 'eye' }, "
+          "motion = '(while true (set! prey (param next)) (set! xpos (of prey xpos)))' }]",
+          0);
+  const auto name_many = [&](int first, int end) {
+    for (int n = first; n < end; ++n) {
+      const std::string name = n % 2 == 0 ? "again" : fmt::format("enemy {}", n);
+      const SpriteId enemy = world.create_sprite();
+      world.name_sprite(enemy, name);
+      world.move(enemy, n, 0);
+      world.set_parameter("next", name);
+      world.step();
+      ASSERT_EQ(world.sprites(0)[0].xpos, n);
+      world.destroy(enemy);
+    }
+  };
+  name_many(0, 100'000);
+  const double before = resident_bytes();
+  name_many(100'000, 500'000);
+  EXPECT_LT(resident_bytes() - before, 3e6);
+}
+
 TEST_P(Collection, KeepsProgramsThatOnlyClonesHoldAndTheirPlaces) {
   World world = run("list = [{ name = 'all' }]\n[[sprite]]\nname = 'seed'", 0);
   const SpriteId seed = world.sprite("seed");
@@ -114,7 +139,8 @@ TEST_P(Collection, ChangesNeitherWhichNameIsGreatestNorWhichParametersAreKnown) 
     World world = run("", 0);
     world.evaluate("(param gust) \"Zebra\"");
     if (collects) force_collection(world);
-    world.evaluate("(bb-set! k zebra) (bb-set! k apple)");
+    world.evaluate("(bb-set! k zebra)");
+    world.evaluate("(bb-set! k apple)");
     world.step();
     EXPECT_THAT(world.blackboard("k").name(), testing::StrCaseEq("zebra"));
     EXPECT_EQ(refusal([&] { world.command(R"({"command": "motion.set", "param": "gust", "value": 1})"); }),

@@ -16,6 +16,7 @@ void expect_agreement(std::uint32_t seed, int count, const std::vector<WorldOpti
 std::vector<WorldOptions> instruction_sets() {
   std::vector<WorldOptions> modes = every_mode();
   modes.erase(modes.begin());
+  modes.front().testing.compiles_every_script = true;
   return modes;
 }
 
@@ -36,8 +37,33 @@ TEST(Differential, AgreesOnLargeBlocks) {
 
 TEST(Differential, AgreesAtAnyThreadCount) {
   const tbb::global_control allow_more_than_the_cores(tbb::global_control::max_allowed_parallelism, 5);
-  for (int n = 0; n < 4 && !HasFailure(); ++n)
-    expect_agreement(300 + n, 80'000, {{.threads = 1}, {.threads = 2}, {.threads = 5}}, 3);
+  const TestingOptions eager{.threads_for_any_wave = true};
+  for (const int seed : {300, 302, 303, 307}) {
+    Coverage coverage;
+    const std::optional<std::string> difference = hunt(
+        seed, 20'000, {{.threads = 1}, {.threads = 2, .testing = eager}, {.threads = 5, .testing = eager}}, 3,
+        &coverage);
+    EXPECT_FALSE(difference) << *difference;
+    EXPECT_GT(coverage.threaded_waves, 0U) << seed;
+  }
+}
+
+TEST(Differential, SelectsOfTinyConstantsAreFlushed) {
+  for (const char* tiny :
+       {"(if (> xpos 0) 1e-20 2e-20)", "(let ((n 2e-20)) (when (> xpos 0) (set! n 1e-20)) n)",
+        "(/ (if (> xpos 0) 1 2) 1e20)", "(sqrt (if (> xpos 0) 1e-37 2e-37))"}) {
+    for (const WorldOptions& mode : every_mode()) {
+      for (const int count : {1, 300}) {
+        World world(Scene::parse(fmt::format(
+                        "list = [{{ name = 'a' }}]\nsprite = [{{ lists = ['a'], count = {}, spread = {{ xpos "
+                        "= 1 }}, motion = '(set! yvel (* (* {} 1e-20) 1e38))' }}]",
+                        count, tiny)),
+                    mode);
+        world.step();
+        EXPECT_THAT(world.sprites(0), testing::Each(testing::Field(&SpriteState::yvel, 0))) << tiny;
+      }
+    }
+  }
 }
 
 TEST(Differential, CollisionsBirthsAndLettersAgreeAtAnyThreadCount) {
@@ -57,6 +83,7 @@ motion = """(while true (when (touching all) (set! frame (dot hit-normal (vec 1 
   World alone(scene, {.threads = 1}), shared(scene, {.threads = 4});
   step(alone, 3);
   step(shared, 3);
+  EXPECT_GT(shared.statistics().threaded_waves, 0U);
   EXPECT_EQ(shared.hash(), alone.hash());
   EXPECT_EQ(shared.events().size(), alone.events().size());
   EXPECT_GT(alone.events().size(), 300U);

@@ -55,9 +55,60 @@ TEST(EverydayFiles, EveryKindOfFileGivesWhatACleanOneDoes) {
       {"tabs to indent", replacing("\n  ", "\n\t")},
       {"no last line end", [](const std::string& text) { return text.substr(0, text.size() - 1); }},
       {"blank lines at the end", [](const std::string& text) { return text + "\n\n"; }},
-      {"capitals", replacing("add xpos", "ADD XPos")}};
+      {"capitals", replacing("add xpos", "ADD XPos")},
+      {"a no-break space in assembly", replacing("add xpos", "add\u00A0xpos")},
+      {"a no-break space in a form", replacing("of fusée xpos", "of\u00A0fusée\u202Fxpos")},
+      {"a no-break space in a map", replacing("\n.#", "\n\u00A0#")},
+      {"the cells of a .tmx", replacing("-1,0\n1,-1", "0,1,\n2,0")}};
   for (const auto& [name, change] : changes) EXPECT_EQ(hash_of_files(change), clean) << name;
   EXPECT_NE(hash_of_files(replacing("2.5", "2.75")), clean);
+}
+
+/// The column, row and frame of each tile, or why the map is refused.
+std::string tiles_of(const std::string& cells, const std::string& keys = "") {
+  const Scratch scratch;
+  scratch.write("m.csv", cells);
+  std::string tiles;
+  const std::string error = refusal([&] {
+    const World world(Scene::parse(
+        "list = [{ name = 'a' }]\n[[map]]\nname = 'm'\ntile = 1\nlist = 'a'\nfile = 'm.csv'\n" + keys,
+        scratch.path("s.toml")));
+    for (const SpriteState& tile : world.sprites(0))
+      tiles += fmt::format("{}{}{} ", tile.xpos, tile.ypos, tile.frame);
+  });
+  return tiles + error;
+}
+
+TEST(EverydayFiles, AMapsCellsAreReadRightlyOrRefused) {
+  EXPECT_EQ(tiles_of("\n0,1,\r\n3,0\r\n"), "100 012 ");
+  EXPECT_EQ(tiles_of("0,1\n3,0\n"), "000 101 013 110 ");
+  EXPECT_EQ(tiles_of("0,1\n2147483651,0\n", "empty = 0"), "100 012 ");
+  EXPECT_EQ(tiles_of("-1,1,\n-2147483645,-1,\n"), "101 013 ");
+  EXPECT_EQ(tiles_of("0,1,\n3,0,\n", "empty = -1"), "000 101 013 110 ");
+  EXPECT_THAT(tiles_of("0,1,\n3,0,\n"), HasSubstr("'empty = 0' or 'empty = -1'"));
+  EXPECT_THAT(tiles_of("0,1,\n3,0\n", "solid = [1]"), HasSubstr("'empty = 0' or 'empty = -1'"));
+  EXPECT_THAT(tiles_of("-1,-2\n"), HasSubstr("m.csv:1:4: '-2' is not a tile's number; an empty tile is -1"));
+  EXPECT_THAT(tiles_of("0,-1\n", "empty = 0"), HasSubstr("an empty tile is 0"));
+}
+
+TEST(EverydayFiles, ColoursAndSizesMayBeShort) {
+  const auto look = [](const std::string& keys) {
+    return Scene::parse("[[sprite]]\n" + keys).stage().looks.at(0);
+  };
+  EXPECT_EQ(look("color = '#f80'").color, (Color{1, 0x88 / 255.0F, 0, 1}));
+  EXPECT_EQ(look("color = '#F803'").color, (Color{1, 0x88 / 255.0F, 0, 0.2F}));
+  EXPECT_EQ(look("color = 'RebeccaPurple'").color, (Color{0.4F, 0.2F, 0.6F, 1}));
+  EXPECT_EQ(look("color = 'transparent'").color.alpha, 0);
+  EXPECT_THAT(look("size = 8.5").size, testing::ElementsAre(8.5, 8.5));
+  EXPECT_THAT(load_errors("[[sprite]]\ncolor = 'orang'"), HasSubstr("did you mean 'orange'?"));
+  for (const char* color : {"#", "#ff", "#fffff", "#-ff", "#ggg"})
+    EXPECT_THAT(load_errors(fmt::format("background = '{}'", color)), HasSubstr("a colour")) << color;
+}
+
+TEST(EverydayFiles, SlipsAreNamedForWhatTheyAre) {
+  EXPECT_THAT(load_errors("[[sprite]]\nramp.opacity = [[0, 1], [0.5, 0]]"),
+              HasSubstr("2:26: a ramp's pairs are [tick, value], and a tick is a whole"));
+  EXPECT_THAT(load_errors("rate\u00A0= 60"), HasSubstr("1:5: this is a no-break space"));
 }
 
 TEST(EverydayFiles, Latin1MayStandInCommentsButNotInWords) {

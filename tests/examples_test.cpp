@@ -37,12 +37,12 @@ void note(std::vector<double>& history, double value) {
 // The hashes are the interpreter's. A change to one changes what users see.
 TEST_P(Examples, KeepTheirHashes) {
   const std::map<std::string, std::uint64_t> hashes{
-      {"blur-comparison", 0x58372321f88eedd6}, {"boat", 0x5df10ca01a9f4972},
-      {"campfire", 0x7452e6e0bc1fee46},        {"comets", 0xb22e4a285e12e75e},
-      {"firework", 0xdc174a7102e4c2bc},        {"fountain", 0xced9f377257b94ba},
-      {"guardians", 0x9652d4b13706bbb9},       {"homing", 0xa2befa9c4388ec0b},
-      {"leaves", 0x5c4d0c3d9b978a72},          {"rain", 0x30607c71b4252647},
-      {"shoal", 0x0a73be6bf1d87ce5},           {"spark-demo", 0xb111fb19cade2cf7},
+      {"blur-comparison", 0x9b148c32296e6218}, {"boat", 0x584c1075fca376a7},
+      {"campfire", 0xf79ff7ef78d71147},        {"comets", 0x5605f095dff9f5d8},
+      {"firework", 0xb2e535cb17ab7849},        {"fountain", 0x7cedfdd227e0c329},
+      {"guardians", 0x02e0632fe7199270},       {"homing", 0x3e668b54e6b713d2},
+      {"leaves", 0xcee8d887adca8e77},          {"rain", 0xe9cda7e1f5119d02},
+      {"shoal", 0x03a45dfb40476340},           {"spark-demo", 0x78e5adf028b79dda},
   };
   for (const auto& entry : std::filesystem::directory_iterator(SPARKJIT_SOURCE_DIR "/examples")) {
     if (entry.path().extension() != ".toml") continue;

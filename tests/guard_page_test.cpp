@@ -172,7 +172,7 @@ std::uint64_t fenced_hash(const Scene& scene, Isa isa, int steps, std::uint32_t 
   engine.start(scene.data().seed);
   for (int n = 0; n < steps; ++n) engine.step();
   engine.close();
-  return hash_state(*engine.backend, engine.scene.symbols);
+  return hash_state(engine, false);
 }
 
 TEST(GuardPages, KernelsStayInsideWhatTheyAreGiven) {

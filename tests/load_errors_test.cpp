@@ -58,7 +58,7 @@ TEST(LoadErrors, NameEachFaultOfAScene) {
       {"[[sprite]]\nXpos = 1", ""},
       {"[[sprite]]\nxpoz = 1", "2:1: unknown key 'xpoz'; did you mean 'xpos'?"},
       {"[[sprite]]\ncolour = '#ffffff'", "2:1: unknown key 'colour'; did you mean 'color'?"},
-      {"[[sprite]]\ncolor = 'red'", "2:9: 'color' must be a colour"},
+      {"[[sprite]]\ncolor = 'rouge'", "2:9: 'color' must be a colour"},
       {"[[sprite]]\nxpos = 1.5\nprogram = ''", "2:8: 'xpos' must be a whole number, because"},
       {"[[sprite]]\nxpos = nan", "2:8: 'xpos' must be a number from"},
       {"[[sprite]]\ncount = 1_000_000_000_000", "2:9: this scene starts with more than max_sprites"},

@@ -296,6 +296,19 @@ TEST_P(Motion, CollisionsAgreeWithBruteForce) {
         first = &wall == &boxes[n] ? first : std::min(first, first_contact(boxes[n], wall).value_or(2));
       ASSERT_EQ(found.contains(n), first < 2) << "seed " << seed << ", box " << n;
       if (first == 2) continue;
+      const auto overlaps = [](Box box, const Box& wall) {
+        box.dx = box.dy = 0;
+        return first_contact(box, wall).has_value();
+      };
+      const auto starts_in = [&](const Box& wall) { return &wall != &boxes[n] && overlaps(boxes[n], wall); };
+      if (std::ranges::any_of(boxes, starts_in)) {
+        Box out = boxes[n];
+        out.x = std::lround(found[n][0]);
+        out.y = std::lround(found[n][1]);
+        EXPECT_TRUE(std::ranges::any_of(
+            boxes, [&](const Box& wall) { return starts_in(wall) && !overlaps(out, wall); }));
+        continue;
+      }
       EXPECT_NEAR(found[n][0], boxes[n].x + first * boxes[n].dx, 2e-3);
       EXPECT_NEAR(found[n][1], boxes[n].y + first * boxes[n].dy, 2e-3);
     }

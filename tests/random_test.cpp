@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
+#include <ranges>
 
 #include "support.hpp"
 
@@ -99,6 +101,85 @@ TEST(Random, DrawsAfterAChanceAreStillUniform) {
                           "[[sprite]]\nname = 'p'");
   world.step();
   expect_uniform(world.sprites(1), 9 * 7, position);
+}
+
+/// Every two of the draws, each from 0 to 1, fill a square evenly.
+void expect_independent(const std::vector<std::vector<double>>& draws,
+                        const std::vector<std::string>& names) {
+  for (std::size_t a = 0; a < draws.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      SCOPED_TRACE(names[a] + " and " + names[b]);
+      std::vector<SpriteState> cells;
+      for (std::size_t n = 0; n < draws[a].size(); ++n)
+        cells.push_back({std::floor(8 * draws[a][n]), std::floor(8 * draws[b][n])});
+      expect_uniform(cells, 64, position);
+    }
+  }
+}
+
+TEST(Random, EveryTwoPlacesThatDrawAreIndependent) {
+  // Each family tells the host its number and a draw. Several draw at one place, or at the same place in
+  // two programs.
+  constexpr int families = 4000;
+  World world(Scene::parse(R"x(list = [{ name = "all" }, { name = "made" }]
+event = [{ step = 3, name = "ping", payload = 1 }, { step = 3, name = "ping", payload = 2 }]
+[[motion]]
+source = """(defn tell (place draw) (emit place (vec ypos draw)))
+(defn shared () (random))"""
+[[sprite]]
+name = "spawner"
+motion = """(tell spawner (random)) (tell spawner-again (random)) (tell module (shared))
+(spawn kid :into made :count 2 :let ((both (random))) :xpos (random) :bound both :ypos ypos :frame index)"""
+[[sprite]]
+name = "kid"
+vars = { bound = 0 }
+motion = """(if (= frame 1)
+  (seq (tell sibling-keyword xpos) (tell sibling (random)) (tell sibling-module (shared)))
+  (seq (on ping (tell (if (= event 1) handler handler-again) (random)))
+       (tell keyword xpos) (tell binding bound)
+       (tell child (random)) (tell child-again (random)) (tell child-module (shared))
+       (let ((place first-round)) (repeat 2 (tell place (random)) (set! place second-round)))
+       (let ((place first-step)) (repeat 2 (tell place (random)) (set! place second-step) (wait 0)))
+       (wait 1)))""")x"));
+  std::vector<double> numbers(families);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  world.spawn(world.sprite("spawner"), 0, families, {{"ypos", numbers}});
+  for (int n = 0; n < families; ++n)
+    world.run("(emit script (vec (param n) (random)))", {.parameters = {{"n", n}}});
+
+  std::map<std::string, std::vector<double>> by_place;
+  for (int n = 0; n < 3; ++n) {
+    world.step();
+    for (const Event& event : world.events()) {
+      if (event.name != "motion:done")
+        by_place.try_emplace(event.name, families, -1).first->second.at(event.payload.vector()[0]) =
+            event.payload.vector()[1];
+    }
+  }
+  ASSERT_EQ(by_place.size(), 18U);
+  const auto names = std::views::keys(by_place);
+  const auto draws = std::views::values(by_place);
+  expect_independent({draws.begin(), draws.end()}, {names.begin(), names.end()});
+}
+
+TEST(Random, AChildsDrawsAreNotThoseOfItsSpawnAtAnyPlace) {
+  for (int padding = 0; padding < 4; ++padding) {
+    World world(Scene::parse(fmt::format(
+        "list = [{{ name = 'all' }}]\nsprite = [{{ name = 'star', motion = '{}(set! ypos (floor (random "
+        "8)))' }},\n"
+        "{{ name = 'sky', motion = '(spawn star :into all :count 5000 :xpos (floor (random 8)))' }}]",
+        repeated("(random) ", padding))));
+    world.run_single(world.sprite("sky"));
+    world.step();
+    expect_uniform(world.sprites(0), 64, position);
+  }
+}
+
+TEST(Random, ASpriteThatLeavesAssemblyDoesNotDrawTheSameAgain) {
+  World world = run_crowd("jitter xpos 4\nset tick 1\nloadp next",
+                          "[[sprite]]\nname = 'next'\nmotion = '(set! ypos (floor (random 9)))'");
+  step(world, 2);
+  expect_uniform(world.sprites(0), 81, position);
 }
 
 TEST(Random, SpreadIsUniformAndIndependent) {

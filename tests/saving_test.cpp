@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <nlohmann/json.hpp>
 
 #include "sparkjit/pending_file.hpp"
 #include "support.hpp"
@@ -13,10 +14,6 @@ using testing::HasSubstr;
 
 const std::string folder = SPARKJIT_SOURCE_DIR "/tests/saved/";
 const std::string scene_path = folder + "scene.toml";
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  return text.replace(text.find(from), from.size(), to);
-}
 
 std::uint64_t hash_after(World world, int steps) {
   step(world, steps);
@@ -65,13 +62,44 @@ TEST_P(Saving, KeepsWhatTheHostHasAdded) {
   EXPECT_EQ(hash_after(std::move(restored), 9), hash_after(std::move(world), 10));
 }
 
-TEST_P(Saving, FilesOfVersion1StillEndInTheirHash) {
-  constexpr std::uint64_t pinned = 0x02c19275a1e6cba2;
-  EXPECT_EQ(hash_after(World::load(Scene::load(scene_path), folder + "version-1.world", GetParam()), 35),
-            pinned);
-  World world = without_rower(GetParam());
+TEST_P(Saving, FilesOfVersion1OpenWholeAndGoOn) {
+  const auto load = [] {
+    return World::load(Scene::load(scene_path), folder + "version-1.world", GetParam());
+  };
+  // As the version that wrote the file shows it.
+  World world = load();
+  EXPECT_EQ(named(world, "boat"), (SpriteState{15.396648F, 2.883988F, 20.178682F, -3.4513137F, 0, 25, true}));
+  EXPECT_EQ(world.statistics().live, 15U);
+  EXPECT_EQ(world.blackboard("strokes"), Value(3));
+  EXPECT_EQ(nlohmann::json::parse(world.scripts().at(0).snapshot()),
+            nlohmann::json::parse(read_file(folder + "version-1.json")));
+
+  constexpr std::uint64_t pinned = 0x30456208ab7e15e6;
+  EXPECT_EQ(hash_after(load(), 35), pinned);
+  world.remove_module("rower");
   world.adopt(read_file(folder + "version-1.json"));
   EXPECT_EQ(hash_after(std::move(world), 35), pinned);
+}
+
+TEST_P(Saving, ANameOfADeadSpriteGoesToAnother) {
+  World world =
+      run("list = [{ name = 'all' }]\nsprite = [{ name = 'prey', xpos = 1 }, { name = 'eye', lists = "
+          "['all'], program = 'trk xpos, prey' }]",
+          1);
+  const Script script = world.run("(while true (set! ypos 9))", {.target = "prey"});
+  for (const int place : {2, 3}) {
+    world.destroy(world.sprite("prey"));
+    const SpriteId next = world.create_sprite();
+    world.name_sprite(next, "prey");
+    EXPECT_EQ(script.state(), ScriptState::stopped);
+    EXPECT_THAT(refusal([&] { world.name_sprite(world.sprite("eye"), "prey"); }),
+                HasSubstr("another sprite"));
+    world.move(next, place, 0);
+    world.step();
+    EXPECT_EQ(named(world, "eye").xpos, place);
+    EXPECT_EQ(named(world, "prey").ypos, 0);
+    world = World::restore(world.scene(), world.save(), GetParam());
+  }
 }
 
 TEST_P(Saving, ARefusedAdoptionLosesNothing) {

@@ -85,6 +85,20 @@ std::string refusal(const std::function<void()>& call) {
 
 std::string run_errors(const World& world) { return Error(world.errors()).what(); }
 
+std::vector<SpriteState> drawn_sprites(const World& world, const std::string& list) {
+  std::vector<SpriteState> states;
+  world.visit_drawn(world.list(list), [&](const BlockView& block) {
+    for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
+      if (block.is_live(lane)) states.push_back(SpriteState::from(block, lane));
+    }
+  });
+  return states;
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
 std::string repeated(const std::string& text, int times) {
   std::string all;
   for (int n = 0; n < times; ++n) all += text;

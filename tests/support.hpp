@@ -51,6 +51,9 @@ std::string refusal(const std::function<void()>& call);
 /// The names of the events of the last step and since.
 std::vector<std::string> event_names(const World& world);
 
+/// The sprites of a list that a picture shows.
+std::vector<SpriteState> drawn_sprites(const World& world, const std::string& list);
+std::string replaced(std::string text, const std::string& from, const std::string& to);
 std::string repeated(const std::string& text, int times);
 
 /// A sanitizer has a heap of its own, keeps freed memory, and reserves more than any `ulimit` allows.

@@ -2,7 +2,8 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(highway_sort REQUIRED IMPORTED_TARGET GLOBAL libhwy-contrib libhwy)
 
 sparkjit_layer(world
-  box_tree.cpp
+    blackboard_writes.cpp
+box_tree.cpp
   collision_grid.cpp
   commands.cpp
   engine.cpp
@@ -17,13 +18,16 @@ sparkjit_layer(world
   noticeboard.cpp
   obstacles.cpp
   post_office.cpp
-  saved_sprites.cpp
+    program_events.cpp
+  saved_looks.cpp
+saved_sprites.cpp
   saved_world.cpp
   script.cpp
   scripts.cpp
   snapshot.cpp
   state_hash.cpp
-  values.cpp
+    values.cpp
+  way_out.cpp
 )
 target_link_libraries(sparkjit_world PUBLIC sparkjit_interpreter nlohmann_json::nlohmann_json PRIVATE PkgConfig::highway_sort)
 # In a large batch GCC stops inlining, which costs collisions a tenth.

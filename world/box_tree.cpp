@@ -37,6 +37,23 @@ void BoxTree::build(std::size_t index, std::span<const Obstacle> boxes, std::uin
   build(2 * index + 1, boxes, first + half, end);
 }
 
+void BoxTree::search_deepest(const Obstacle& box, const std::optional<Obstacle>& deepest, const Test& test,
+                             std::size_t index) const {
+  const Node& node = nodes_[index];
+  const float depth = depth_in(node.outer, box);
+  const Obstacle least{node.outer.left, node.outer.top, node.inner.right, node.inner.bottom};
+  if (depth <= 0 || (deepest && depth_order(depth, least) >= depth_order(depth_in(*deepest, box), *deepest)))
+    return;
+  if (node.end - node.first <= boxes_in_a_leaf) {
+    std::for_each(order_.begin() + node.first, order_.begin() + node.end, std::cref(test));
+    return;
+  }
+  const bool second_is_deeper =
+      depth_in(nodes_[2 * index + 1].outer, box) > depth_in(nodes_[2 * index].outer, box);
+  search_deepest(box, deepest, test, 2 * index + (second_is_deeper ? 1 : 0));
+  search_deepest(box, deepest, test, 2 * index + (second_is_deeper ? 0 : 1));
+}
+
 bool BoxTree::search(std::size_t index, const Sweep& sweep, const std::optional<Hit>& earliest,
                      const Test& test) const {
   const Node& node = nodes_[index];

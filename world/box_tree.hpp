@@ -20,6 +20,10 @@ class BoxTree {
     search(1, sweep, earliest, test);
   }
 
+  /// Tests each box that `box` might be deeper in than in `deepest`, which `test` keeps up to date.
+  void search_deepest(const Obstacle& box, const std::optional<Obstacle>& deepest, const Test& test,
+                      std::size_t index = 1) const;
+
  private:
   struct Node {
     Obstacle outer, inner;  // The least and greatest edges of its boxes; and the reverse.

@@ -115,22 +115,9 @@ std::uint32_t CollisionGrid::near_lanes(std::uint32_t bits, const CallRow* rows)
   return near & bits;
 }
 
-std::optional<Hit> CollisionGrid::find(const Sweep& sweep, bool needs_earliest) const {
-  const Obstacle bounds = sweep.bounds();
-  std::optional<Hit> earliest;
-  // Returns whether the search is over.
-  const auto test = [&](std::uint32_t index) {
-    const Obstacle& box = boxes_[index];
-    if (lie_apart(box, bounds)) return false;
-    // Keys of clones may repeat, but not also in the very same place.
-    if (!keys_.empty() && keys_[index] == sweep.key && box.left == sweep.box.left && box.top == sweep.box.top)
-      return false;
-    const std::optional<Hit> hit = find_hit(sweep, box);
-    if (hit && (!earliest || *hit < *earliest)) earliest = hit;
-    return hit && !needs_earliest;
-  };
+bool CollisionGrid::test_near(const Obstacle& bounds, const auto& test) const {
   for (std::uint32_t index = in_cells_; index < boxes_.size(); ++index) {
-    if (test(index)) return earliest;
+    if (test(index)) return true;
   }
   std::ptrdiff_t tests_left = broad_phase_ ? most_boxes_to_test_in_turn : PTRDIFF_MAX;
   const auto test_each = [&](const std::uint32_t* first, const std::uint32_t* end) {
@@ -143,8 +130,34 @@ std::optional<Hit> CollisionGrid::find(const Sweep& sweep, bool needs_earliest) 
     const std::uint32_t* const row = &cell_starts_[y * x_.cells];
     is_over = test_each(cell_boxes_.data() + row[cells.left], cell_boxes_.data() + row[cells.right + 1]);
   }
-  if (tests_left < 0) tree().search(sweep, earliest, std::cref(test));
+  return tests_left >= 0;
+}
+
+std::optional<Hit> CollisionGrid::find(const Sweep& sweep, bool needs_earliest) const {
+  const Obstacle bounds = sweep.bounds();
+  std::optional<Hit> earliest;
+  const auto test = [&](std::uint32_t index) {
+    if (lie_apart(boxes_[index], bounds) || is_own_box(index, sweep)) return false;
+    const std::optional<Hit> hit = find_hit(sweep, boxes_[index]);
+    if (hit && (!earliest || *hit < *earliest)) earliest = hit;
+    return hit && (!needs_earliest || hit->time < 0);
+  };
+  if (!test_near(bounds, test)) tree().search(sweep, earliest, std::cref(test));
   return earliest;
+}
+
+std::optional<Obstacle> CollisionGrid::find_deepest(const Obstacle& box, const Sweep& sweep) const {
+  std::optional<Obstacle> deepest;
+  const auto test = [&](std::uint32_t index) {
+    const Obstacle& other = boxes_[index];
+    const float depth = depth_in(other, box);
+    if (depth > 0 && !is_own_box(index, sweep) &&
+        (!deepest || depth_order(depth, other) < depth_order(depth_in(*deepest, box), *deepest)))
+      deepest = other;
+    return false;
+  };
+  if (!test_near(box, test)) tree().search_deepest(box, deepest, std::cref(test));
+  return deepest;
 }
 
 const BoxTree& CollisionGrid::tree() const {

@@ -15,8 +15,10 @@ class CollisionGrid {
 
   /// Of the lanes of a collision call whose bits are set, those that come near any box.
   std::uint32_t near_lanes(std::uint32_t bits, const CallRow* rows) const;
-  /// The earliest hit, or just any.
+  /// The earliest hit, or just any. Of those that overlap from the start, any is the earliest.
   std::optional<Hit> find(const Sweep& sweep, bool needs_earliest) const;
+  /// The first by `depth_order` of the boxes that `box` overlaps, but for the one that `sweep` is.
+  std::optional<Obstacle> find_deepest(const Obstacle& box, const Sweep& sweep) const;
 
   // For a few changes between waves. Boxes are numbered in the order in which they were given.
   void remove(std::uint32_t box) { boxes_[box] = {INFINITY, INFINITY, -INFINITY, -INFINITY}; }
@@ -45,6 +47,14 @@ class CollisionGrid {
   Cells cells_of(const Obstacle& box) const {
     return {x_.cell(box.left), y_.cell(box.top), x_.cell(box.right), y_.cell(box.bottom)};
   }
+  /// Keys of clones may repeat, but not also in the very same place.
+  bool is_own_box(std::uint32_t index, const Sweep& sweep) const {
+    return !keys_.empty() && keys_[index] == sweep.key && boxes_[index].left == sweep.box.left &&
+           boxes_[index].top == sweep.box.top;
+  }
+  /// Calls `test` for the boxes near `bounds` until it says that the search is over. Returns false if there
+  /// are too many, which the tree must then search.
+  bool test_near(const Obstacle& bounds, const auto& test) const;
   void choose_cells();
   void fill_cells();
   void count_occupied_cells();

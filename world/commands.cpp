@@ -184,8 +184,10 @@ Json dispatch(Engine& engine, const Json& command) {
   const auto& hosts = engine.scene.bridge.commands;
   const auto found = std::ranges::find(built_in_commands(), name, &Command::name);
   if (found == built_in_commands().end()) {
-    if (const auto own = hosts.find(name); own != hosts.end())
+    if (const auto own = hosts.find(name); own != hosts.end()) {
+      const FloatMode mode = FloatMode::of_host();
       return parse_json(own->second(print_json(command)), "the result of " + quote(name));
+    }
     std::vector<std::string_view> known;
     for (const Command& other : built_in_commands()) known.push_back(other.name);
     for (const auto& [other, function] : hosts) known.emplace_back(other);

@@ -14,7 +14,13 @@ Engine::Engine(SceneData loaded, BackendMaker make_backend, const WorldOptions& 
       keeps_trails(longest_history(scene.stage, options.trails) > 0),
       make_backend_(std::move(make_backend)),
       obstacles_(scene, options.backend == BackendKind::jit),
-      light_runner_(make_interpreter(scene, *this, Trails::none)) {
+      light_runner_(make_interpreter(scene, *this, Trails::none)),
+      compiles_every_script_(options.testing.compiles_every_script),
+      is_run_by_steps_(scene.stage.lists.size()) {
+  for (const Call& call : scene.each_step) {
+    if (call.single == 0 && !call.on.empty()) is_run_by_steps_[call.list] = true;
+  }
+  tables[world_table::clock][clock_field::first_to_hear] = 1;
   std::vector<Word>& zones = tables[world_table::zones];
   for (const auto& zone : scene.zones) zones.insert(zones.end() - 1, zone.begin(), zone.end());
   tables[world_table::clock][clock_field::zones] = scene.zones.size();
@@ -38,34 +44,32 @@ void Engine::close() {
 }
 
 void Engine::set_clock(std::uint64_t steps_before) {
-  tables[world_table::clock][clock_field::time] =
-      bits_of(static_cast<float>(static_cast<double>(steps_before) / scene.rate));
-  tables[world_table::clock][clock_field::step] = steps_before + 1;
+  std::vector<Word>& clock = tables[world_table::clock];
+  const double time = static_cast<double>(steps_before) / scene.rate,
+               cycles = time / clock_field::cycle_seconds;
+  clock[clock_field::time] = bits_of(static_cast<float>(time));
+  clock[clock_field::cycle] =
+      bits_of(static_cast<float>(cycles - static_cast<double>(static_cast<std::int64_t>(cycles))));
+  clock[clock_field::step] = steps_before + 1;
+  clock[clock_field::first_to_hear] = steps_before + 2;
 }
 
 void Engine::step() {
   {
     const Busy busy(*this);
-    post.events.clear();
+    post.events.begin_step();
     set_clock(steps);
     for (auto [event, end] = scene.events.equal_range(steps + 1); event != end; ++event) {
-      if (!board.post({event->second.first, to_any(event->second.second, scene.symbols)}, true))
+      if (!program_events.post({event->second.first, to_any(event->second.second, scene.symbols)}, true))
         faults.add({}, too_many_events(event->second.first));
     }
-    board.begin_step();
+    blackboard_writes.publish(board);
+    program_events.begin_step(steps + 1);
     backend->begin_step();
     sprites.restore_trails();
 
-    scripts.run_all();
-    for (const Call& call : scene.each_step) {
-      if (!call.is_due(steps)) continue;
-      running_pass_ = &call;
-      const Handle single = call.single != 0 ? sprites.living(call.single) : 0;
-      if (call.single == 0 || single != 0) run_waves(single, call.list, call.place);
-    }
-    running_pass_ = nullptr;
-
-    board.end_step();
+    run_calls();
+    blackboard_writes.publish(board);
     flows.advance(static_cast<float>(1 / scene.rate));
     host_words_.end_step();
     ++steps;
@@ -74,10 +78,39 @@ void Engine::step() {
   scripts.notify();
 }
 
+/// What the scene starts with cannot listen until it has been run. So it hears from step 1, a run late.
+void Engine::run_calls() {
+  const auto set_opening = [&](bool is_opening) {
+    tables[world_table::clock][clock_field::first_to_hear] = is_opening ? 1 : steps + 2;
+    if (is_opening) program_events.forget_passes();
+  };
+  set_opening(steps == 0);
+  scripts.run_all();
+  for (const Call& call : scene.each_step) {
+    if (!call.is_due(steps)) continue;
+    running_pass_ = &call;
+    set_opening(steps == call.on[0]);
+    const Handle single = call.single != 0 ? sprites.living(call.single) : 0;
+    if (call.single == 0 || single != 0) run_waves(single, call.list, call.place);
+  }
+  running_pass_ = nullptr;
+  set_opening(false);
+}
+
+bool Engine::steps_run(std::span<const ListId> lists) const {
+  return std::ranges::any_of(
+      lists, [&](ListId list) { return list < is_run_by_steps_.size() && is_run_by_steps_[list]; });
+}
+
+Word Engine::first_unheard(Handle sprite) const {
+  const motion::Code* const code = scene.programs.tree_of(backend->facts(sprite).program);
+  return code != nullptr && code->first_unheard ? backend->get_slot(sprite, *code->first_unheard) : 0;
+}
+
 void Engine::run_pass(Handle single, ListId list) {
   {
     const Busy busy(*this);
-    trim_events();
+    post.events.begin_pass();
     hosts_pass_ = {sprites.id_of_handle(single), list};
     run_waves(single, list, {});
     end_hosts_pass();
@@ -90,7 +123,7 @@ std::optional<Value> Engine::evaluate(std::string_view source, const ScriptOptio
   ScriptState state{};
   {
     const Busy busy(*this);
-    trim_events();
+    post.events.begin_pass();
     // It is never resumed, so what it holds stops as a dead sprite's does.
     hosts_pass_ = {SpriteId{.generation = 1}, 0};
     state = scripts.run(*script);
@@ -100,12 +133,9 @@ std::optional<Value> Engine::evaluate(std::string_view source, const ScriptOptio
   return script->result;
 }
 
-void Engine::end_hosts_pass() { host_words_.end_pass(*std::exchange(hosts_pass_, std::nullopt)); }
-
-/// A world that makes no steps never forgets its events otherwise.
-void Engine::trim_events() {
-  if (post.events.size() > 2 * limits::untaken_events)
-    post.events.erase(post.events.begin(), post.events.end() - limits::untaken_events);
+void Engine::end_hosts_pass() {
+  host_words_.end_pass(*std::exchange(hosts_pass_, std::nullopt));
+  blackboard_writes.limit_memory();
 }
 
 void Engine::run_commands() {
@@ -117,6 +147,11 @@ void Engine::run_commands() {
 }
 
 void Engine::run_waves(Handle single, ListId list, const Place& place) {
+  if (program_events.any()) {
+    program_events.show_from(single != 0 ? program_events.step_from(first_unheard(single))
+                                         : program_events.first_unheard_in(list));
+    if (single == 0) program_events.note_pass(list);
+  }
   ++passes;
   const Word pass_salt =
       random::mix(static_cast<Word>(passes) ^ random::mix(static_cast<Word>(passes >> 32)));
@@ -138,7 +173,8 @@ void Engine::run_waves(Handle single, ListId list, const Place& place) {
 
 void Engine::run_detached(Detached& detached) {
   before_wave();
-  Backend& runner = scene.programs.tree_of(detached.program)->is_light ? *light_runner_ : *backend;
+  const bool is_light = scene.programs.tree_of(detached.program)->is_light && !compiles_every_script_;
+  Backend& runner = is_light ? *light_runner_ : *backend;
   after_wave(runner.run_detached(detached), scene.programs[detached.program].start);
 }
 
@@ -160,7 +196,7 @@ void Engine::after_wave(const WaveResult& wave, const Place& place) {
 void Engine::answer(CodeId code, std::uint32_t site, std::uint32_t bits, CallRow* rows) {
   const motion::Code* const tree = scene.programs.motion_code(code);
   if (tree == nullptr || tree->sites[site].channel == motion::Channel::collision)
-    return obstacles_.answer(bits, rows, tree != nullptr);
+    return obstacles_.answer(bits, rows, tree != nullptr && tree->reads_contact);
   host_words_.answer(*tree, tree->sites[site], bits, rows);
 }
 
@@ -170,7 +206,7 @@ void Engine::set_parameter(std::string_view name, const Value& value) {
 
 void Engine::deliver(std::string_view name, const Value& payload) {
   const NameId id = scene.symbols.find(name);
-  if (!board.post({id, to_any(payload, scene.symbols)}, true)) throw Error(too_many_events(id));
+  if (!program_events.post({id, to_any(payload, scene.symbols)}, true)) throw Error(too_many_events(id));
 }
 
 std::string Engine::too_many_events(NameId name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "attempt.hpp"
+#include "blackboard_writes.hpp"
 #include "fault_log.hpp"
 #include "float_mode.hpp"
 #include "flows.hpp"
@@ -9,6 +10,7 @@
 #include "obstacles.hpp"
 #include "populate.hpp"
 #include "post_office.hpp"
+#include "program_events.hpp"
 #include "scripts.hpp"
 
 namespace sparkjit {
@@ -39,7 +41,7 @@ class Engine final : public Outside {
   }
   void require_readable() const {
     if (is_busy_) throw Error("a word of the host cannot read or change the world while it steps");
-    if (is_broken_) throw Error("this world ran out of memory in a step, and cannot be used any more");
+    if (is_broken_) throw Error("a step of this world failed half way, so it cannot be used any more");
   }
 
   /// Adds one to a count while it lives.
@@ -64,6 +66,8 @@ class Engine final : public Outside {
   void catch_up();
   /// After the back end has been given its sprites.
   void watch_again();
+  /// After the host has given a name, which a dead sprite may have had.
+  void note_naming(NameId name);
   /// Checks a text the first time that it is given, and again once the shared definitions have changed.
   ProgramId sprite_program(std::string_view text, Language language, std::uint32_t body);
 
@@ -81,6 +85,10 @@ class Engine final : public Outside {
   void set_clock(std::uint64_t steps_before);
   std::string too_many_events(NameId name) const;
   CompileCosts compile_costs() const;
+  /// Of a sprite's motion program: see `motion::Code::first_unheard`.
+  Word first_unheard(Handle sprite) const;
+  /// Whether some step runs one of these lists.
+  bool steps_run(std::span<const ListId> lists) const;
 
   // For scripts and the host's words.
   void run_detached(Detached& detached);
@@ -98,8 +106,12 @@ class Engine final : public Outside {
   std::uint64_t steps = 0, passes = 0, updates = 0;
   /// Added to the versions of blocks, so that those of a new back end differ from the old one's.
   std::uint64_t version_offset = 0;
+  /// By list: the masks of its blocks as they were last drawn, which last as their columns do.
+  std::map<ListId, std::vector<std::vector<std::uint64_t>>> drawn_lanes;
   FaultLog faults;
-  Noticeboard board{scene, *this};
+  Noticeboard board{*this};
+  BlackboardWrites blackboard_writes{scene.symbols};
+  ProgramEvents program_events{scene, board, *this};
   Flows flows{scene.flows, *this};
   PostOffice post{*this};
   HostSprites sprites{*this};
@@ -118,7 +130,7 @@ class Engine final : public Outside {
   void replace_backend();
   void watch(NameId name);
   void watch_lists();
-  void trim_events();
+  void run_calls();
   void end_hosts_pass();
   std::size_t bytes_given() const { return scene.symbols.bytes() + scene.programs.bytes() + text_bytes_; }
   static std::size_t bytes_of_text(std::string_view text) { return 3 * text.size() + 512; }
@@ -128,6 +140,8 @@ class Engine final : public Outside {
   Obstacles obstacles_;
   /// An interpreter with no sprites, for scripts that would gain nothing from being compiled.
   std::unique_ptr<Backend> light_runner_;
+  bool compiles_every_script_;
+  std::vector<bool> is_run_by_steps_;  // By list of the scene.
   HostWords host_words_{*this};
   const Call* running_pass_ = nullptr;
   std::optional<Pass> hosts_pass_;  // While one is made outside a step.
@@ -142,7 +156,7 @@ class Engine final : public Outside {
 
   // What the back end knows of so far.
   std::size_t known_properties_ = 0, known_programs_ = 0, known_sprite_names_ = 0, known_watched_lists_ = 0;
-  std::vector<bool> watched_;  // By name.
+  std::vector<bool> watched_, is_operand_;  // By name.
   CompileCosts earlier_costs_;
 };
 
@@ -154,7 +168,7 @@ class Engine::Busy {
     engine.is_busy_ = true;
   }
   ~Busy() {
-    // Work that was cut short, by running out of memory, has left the sprites half changed.
+    // Work that was cut short, as by running out of memory, has left the sprites half changed.
     engine_.is_broken_ = std::uncaught_exceptions() > exceptions_;
     engine_.is_busy_ = false;
   }

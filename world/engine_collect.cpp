@@ -36,7 +36,7 @@ class Uses {
 
   void note(const ScriptData& script) {
     const Detached& detached = script.detached;
-    programs[detached.program] = true;
+    programs[detached.program] = names[script.target] = true;
     for (const std::size_t word : name_words(*scene_.programs.tree_of(detached.program))) {
       if (word < detached.state.size()) names[detached.state[word]] = true;
     }
@@ -50,8 +50,9 @@ class Uses {
     note(program.start);
   }
 
-  void note(const Noticeboard::Notice& notice) {
-    names[notice.name] = names[notice.value[any_part::name]] = true;
+  void note(const NamedValue& entry) { names[entry.name] = names[entry.value[any_part::name]] = true; }
+  void note_each(const auto& entries) {
+    for (const NamedValue& entry : entries) note(entry);
   }
   void note(const Place& place) { sources.insert(place.snippet); }
 
@@ -92,11 +93,13 @@ void Engine::collect() {
   for (const NameId name : scene.movement_names) uses.names[name] = true;
   for (const NameId name : scene.read_parameters) uses.names[name] = true;
   for (const Flow& flow : flows.all()) uses.names[flow.name()] = true;
-  for (const auto& notices : {board.all(name_field::parameter), board.all(name_field::blackboard),
-                              board.proposals(), board.posted(true), board.posted(false)}) {
-    for (const Noticeboard::Notice& notice : notices) uses.note(notice);
-  }
-  for (const PostOffice::SentEvent& event : post.events) uses.note(event.notice);
+  uses.note_each(board.all(name_field::parameter));
+  uses.note_each(board.all(name_field::blackboard));
+  uses.note_each(blackboard_writes.last_writes());
+  uses.note_each(program_events.posted(true));
+  uses.note_each(program_events.posted(false));
+  uses.note_each(program_events.past());
+  uses.note_each(post.events.untaken());
   for (const PostOffice::SentCommand& command : post.commands) uses.note(command.place);
   for (const Place& place : faults.places()) uses.note(place);
   for (const auto& [word, definition] : scene.shared) uses.note(definition->form.place);
@@ -107,10 +110,12 @@ void Engine::collect() {
   backend->renumber(ids);
   for (const Scripts::Pointer& script : running)
     script->detached.program = ids.programs[script->detached.program];
-  known_programs_ = scene.programs.size();
   forget_program_texts();
 
+  sprites.forget_dead_names(uses.names);
   scene.symbols.keep_only(uses.names);
+  backend->forget_watches();
+  watch_again();
   std::erase_if(scene.heard_events, [&](NameId name) { return scene.symbols.spelling(name).empty(); });
   std::erase_if(kept_sources_, [&](const auto& entry) { return !uses.sources.contains(entry.second.get()); });
   text_bytes_ = 0;

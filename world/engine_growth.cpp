@@ -59,7 +59,11 @@ void Engine::atomically(const std::function<void()>& change) {
 void Engine::catch_up() {
   if (scene.symbols.properties().size() != known_properties_) return replace_backend();
   for (; known_programs_ < scene.programs.size(); ++known_programs_) {
-    for (const NameId name : scene.programs[known_programs_].operands) watch(name);
+    is_operand_.resize(scene.symbols.name_count());
+    for (const NameId name : scene.programs[known_programs_].operands) {
+      is_operand_[name] = true;
+      watch(name);
+    }
   }
   const std::vector<NameId>& names = scene.symbols.sprites();
   while (scene.any_sprite_may_be_named && known_sprite_names_ < names.size())
@@ -87,9 +91,17 @@ void Engine::watch(NameId name) {
   backend->watch(name, handle);
 }
 
+void Engine::note_naming(NameId name) {
+  // A row in the back end's tables, which only a collection frees.
+  text_bytes_ += 128;
+  if (name < watched_.size()) watched_[name] = false;
+  if (scene.any_sprite_may_be_named || (name < is_operand_.size() && is_operand_[name])) watch(name);
+}
+
 void Engine::watch_again() {
   known_programs_ = known_sprite_names_ = 0;
   watched_.clear();
+  is_operand_.clear();
   catch_up();
 }
 

@@ -65,6 +65,17 @@ inline bool lie_apart(const Obstacle& a, const Obstacle& b) {
   return (a.left > b.right) | (a.right < b.left) | (a.top > b.bottom) | (a.bottom < b.top);
 }
 
+/// How far a box must move along an axis to leave an obstacle; not above 0 if it is clear of it.
+inline float depth_in(const Obstacle& obstacle, const Obstacle& box) {
+  return std::min({box.right - obstacle.left, obstacle.right - box.left, box.bottom - obstacle.top,
+                   obstacle.bottom - box.top});
+}
+
+/// Puts the obstacle that a box is deepest in first, and settles ties by place.
+inline std::array<float, 5> depth_order(float depth, const Obstacle& obstacle) {
+  return {-depth, obstacle.left, obstacle.top, obstacle.right, obstacle.bottom};
+}
+
 /// At some moment of the step the boxes overlap by more than an edge.
 inline std::optional<Hit> find_hit(const Sweep& sweep, const Obstacle& obstacle) {
   const Overlap x = Overlap::in_x(sweep, obstacle), y = Overlap::in_y(sweep, obstacle);

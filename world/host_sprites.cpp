@@ -40,7 +40,7 @@ SpriteId HostSprites::find(std::string_view name) const {
 
 std::uint32_t HostSprites::body_of(SpriteId sprite) const {
   const std::vector<NameId>& names = engine_.scene.symbols.sprites();
-  const bool is_scenes = sprite.index <= names.size() && id_of(names[sprite.index - 1]) == sprite;
+  const bool is_scenes = sprite.index <= names.size() && sprite.generation == 1;
   return is_scenes ? engine_.scene.body_of_sprite(names[sprite.index - 1]) : 0;
 }
 
@@ -49,14 +49,19 @@ void HostSprites::give_name(SpriteId sprite, std::string_view name) {
   Symbols& symbols = engine_.scene.symbols;
   const NameId id = symbols.intern(name);
   if (id_of(id) == sprite) return;
-  if (symbols.is_sprite(id) && living(id) == 0)
-    throw Error(quote(name) + " stays the name of a sprite that has been destroyed");
-  if (id == 0 || symbols.is_sprite(id))
-    throw Error(quote(name) + " is empty, or is the name of another sprite");
-  symbols.declare_sprite(id);
+  if (id == 0 || living(id) != 0) throw Error(quote(name) + " is empty, or is the name of another sprite");
+  symbols.is_sprite(id) ? engine_.scripts.stop_targeting(id) : symbols.declare_sprite(id);
   ids_.by_name.resize(symbols.name_count());
   ids_.by_name[id] = sprite;
-  if (engine_.scene.any_sprite_may_be_named) engine_.catch_up();
+  engine_.note_naming(id);
+}
+
+void HostSprites::forget_dead_names(const std::vector<bool>& used) {
+  engine_.scene.symbols.forget_sprites([&](NameId name) {
+    if (used[name] || living(name) != 0) return false;
+    ids_.by_name[name] = {};
+    return true;
+  });
 }
 
 Handle HostSprites::take_handle() {
@@ -133,6 +138,8 @@ void HostSprites::spawn(Handle prototype, ListId list, std::uint64_t count,
 
   SpriteRun run = copy_of(prototype);
   run.lists = {&list, 1};
+  if (engine_.scene.programs.tree_of(run.program.base) != nullptr)
+    columns_[property::first_step].base = bits_of(1.0F);
   columns_[property::tick] = {};
   std::vector<std::vector<Word>> words(values.size());
   std::vector<Word> keys;
@@ -224,6 +231,7 @@ void HostSprites::set_membership(Handle handle, ListId list, bool is_member) {
   if (is_member) lists_.insert(std::ranges::upper_bound(lists_, list), list);
   // Where it was before it was first shown is no part of its trail.
   const bool was_hidden = before.empty();
+  if (is_member) engine_.program_events.note_new_member(list, engine_.first_unheard(handle));
   engine_.backend->set_lists(handle, lists_);
   if (was_hidden && engine_.keeps_trails) drop_trail(handle);
 }

@@ -35,6 +35,8 @@ class HostSprites {
   /// The points and actuators that the scene gave it.
   std::uint32_t body_of(SpriteId sprite) const;
   void give_name(SpriteId sprite, std::string_view name);
+  /// Frees the names that the host gave to sprites that have died, but for those that are `used`.
+  void forget_dead_names(const std::vector<bool>& used);
 
   /// A blank sprite if `prototype` is 0.
   SpriteId create(Handle prototype);

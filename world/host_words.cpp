@@ -53,6 +53,7 @@ class HostWords::Batch final : public HostBatch {
     while (inputs.size() < routine.inputs.size())
       inputs.push_back(rows_[first + inputs.size() - routine.parameters].at(call));
     const Word key = motion::spawned_key(rows_[host_field::seed].at(call), applications_[call]++);
+    const FloatMode mode;
     Any result{};
     std::ranges::copy(apply_routine(engine_.scene, engine_, code_, *site_.routines[argument], inputs, key),
                       result.begin());
@@ -103,6 +104,7 @@ void HostWords::stop_all() {
 
 void HostWords::answer(const motion::Code& code, const motion::Site& site, std::uint32_t bits,
                        CallRow* rows) {
+  const FloatMode hosts = FloatMode::of_host();
   Batch batch(engine_, code, site, bits, rows);
   const Bridge::Word& word = engine_.scene.bridge.words()[site.detail];
   if (word.call) {
@@ -199,6 +201,7 @@ void HostWords::age(std::map<Pass, std::set<Word>>::iterator entry, bool has_run
 }
 
 void HostWords::stop(Stay& stay) {
+  const FloatMode hosts = FloatMode::of_host();
   const std::optional<std::string> reason = stay.activity.stop ? attempt(stay.activity.stop) : std::nullopt;
   if (reason)
     engine_.faults.add(

@@ -1,12 +1,15 @@
 #include "json_values.hpp"
 
+#define XXH_INLINE_ALL
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "diagnostics.hpp"
 #include "limits.hpp"
+#include "symbols.hpp"
 
 namespace sparkjit {
 
@@ -38,6 +41,11 @@ Json parse_json(std::string_view text, std::string_view what) {
 }
 
 std::string print_json(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string digest(const Json& json) {
+  const std::string text = fold_case(print_json(json));
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
 
 Json float_to_json(float number) {
   if (!std::isfinite(number)) return {{"float", std::isnan(number) ? "nan" : number > 0 ? "inf" : "-inf"}};

@@ -11,6 +11,8 @@ using Json = nlohmann::json;
 /// Throws `Error`, which calls the text `what`, unless it is JSON within the limits of a source.
 Json parse_json(std::string_view text, std::string_view what);
 std::string print_json(const Json& json);
+/// A short text that is the same for equal JSON, whatever its letter case.
+std::string digest(const Json& json);
 
 /// Exact both ways. JSON has no infinity or NaN, so those are {"float": "inf"} and the like.
 Json float_to_json(float number);

@@ -1,6 +1,7 @@
 #include "obstacles.hpp"
 
 #include "values.hpp"
+#include "way_out.hpp"
 
 namespace sparkjit {
 namespace {
@@ -13,6 +14,18 @@ Obstacle box_of(PropertyId first_of_box, auto value_of) {
   const auto at = [&](PropertyId id) { return static_cast<float>(value_of(id)); };
   const float left = at(property::xpos) + at(first_of_box), top = at(property::ypos) + at(first_of_box + 1);
   return {left, top, left + at(first_of_box + 2), top + at(first_of_box + 3)};
+}
+
+/// How far the box goes to its contact, and the normal there.
+std::array<float, 4> contact_of(const Hit& hit, const Sweep& sweep, const CollisionGrid& grid, bool is_map) {
+  if (hit.time >= 0) {
+    const float time = hit.time > 0 ? static_cast<float>(hit.time) : 0;
+    return {sweep.move_x * time, sweep.move_y * time, hit.normal_x, hit.normal_y};
+  }
+  const auto [x, y] = nearest_way_out(grid, sweep, is_map);
+  const double length = std::sqrt(double{x} * x + double{y} * y);
+  if (!(length > 0 && length < INFINITY)) return {};
+  return {x, y, static_cast<float>(x / length), static_cast<float>(y / length)};
 }
 
 }  // namespace
@@ -80,9 +93,10 @@ void Obstacles::answer(std::uint32_t bits, CallRow* rows, bool needs_earliest) c
       const std::optional<Hit> hit = has_area(sweep.box) ? grid.find(sweep, needs_earliest) : std::nullopt;
       if (!hit) continue;
       answers[collision_answer::hit][lane] = 1;
-      answers[collision_answer::time][lane] = bits_of(hit->time > 0 ? static_cast<float>(hit->time) : 0);
-      answers[collision_answer::normal_x][lane] = bits_of(hit->normal_x);
-      answers[collision_answer::normal_y][lane] = bits_of(hit->normal_y);
+      if (!needs_earliest) continue;
+      std::size_t row = collision_answer::travel_x;
+      for (const float value : contact_of(*hit, sweep, grid, scene_.symbols.map_of(name).has_value()))
+        answers[row++][lane] = bits_of(value);
     }
     bits &= ~alike;
   }

@@ -59,6 +59,7 @@ void PostOffice::sort_letters() {
     }
   }
   engine_.letters.clear();
+  engine_.blackboard_writes.end_wave();
   apply_pushes();
 }
 
@@ -84,7 +85,9 @@ void PostOffice::carry_out(const Letter& letter) {
                    number_at(fields + 1)});
     }
     case Channel::blackboard:
-      return engine_.board.propose({fields[event_field::name], any_at(fields + event_field::payload)});
+      return engine_.blackboard_writes.add(
+          {fields[blackboard_field::name], any_at(fields + blackboard_field::value)},
+          fields[blackboard_field::writer], fields[blackboard_field::order]);
     case Channel::fault: return report_fault(letter);
     case Channel::result: return engine_.scripts.note_result(to_value(any_at(fields), symbols));
     case Channel::push: {
@@ -154,15 +157,15 @@ void PostOffice::apply_pushes() {
 }
 
 void PostOffice::emit(const SentEvent& event, const Place& place) {
-  events.push_back(event);
+  events.add(event);
   if (event.script != 0) engine_.scripts.hear(event);
-  if (engine_.board.post(event.notice, false)) return;
-  engine_.faults.add(place, engine_.too_many_events(event.notice.name) + ", and miss the rest");
+  if (engine_.program_events.post(event, false)) return;
+  engine_.faults.add(place, engine_.too_many_events(event.name) + ", and miss the rest");
 }
 
 Event PostOffice::to_event(const SentEvent& event) const {
   const Symbols& symbols = engine_.scene.symbols;
-  return {symbols.spelling(event.notice.name), to_value(event.notice.value, symbols), event.xpos, event.ypos};
+  return {symbols.spelling(event.name), to_value(event.value, symbols), event.xpos, event.ypos};
 }
 
 }  // namespace sparkjit

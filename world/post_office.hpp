@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host_events.hpp"
 #include "letter_order.hpp"
 #include "noticeboard.hpp"
 
@@ -10,12 +11,6 @@ class Engine;
 /// Carries out the letters that programs send, in an order that does not depend on how they were run.
 class PostOffice {
  public:
-  struct SentEvent {
-    Noticeboard::Notice notice;
-    float xpos = 0, ypos = 0;
-    std::uint64_t script = 0;
-  };
-
   struct SentCommand {
     Place place;
     std::string name;
@@ -30,7 +25,7 @@ class PostOffice {
   void emit(const SentEvent& event, const Place& place = {});
   Event to_event(const SentEvent& event) const;
 
-  std::vector<SentEvent> events;
+  HostEvents events;
   /// They wait for the end of the step, since they may change the world in any way.
   std::vector<SentCommand> commands;
 

@@ -90,22 +90,25 @@ class Reader {
     const Program& program = scene_.programs[programs[0]];
     require(std::ranges::all_of(programs,
                                 [&](ProgramId id) { return scene_.programs[id].code == program.code; }));
+    const std::span<const Word> keys = read_column(), handles = read_handles(), looks = read_column();
     SpriteRun run{.lanes = lanes_,
                   .lists = lists,
-                  .key = simplest_view(read_column()),
-                  .handle = simplest_view(read_handles()),
+                  .key = simplest_view(keys),
+                  .handle = simplest_view(handles),
                   .program = simplest_view(programs),
-                  .look = simplest_view(bounded(read_column(), scene_.stage.looks.size())),
                   .frames = simplest_view(bounded(read_column(), Word{1} << 31))};
+    run.look = find_looks(simplest_view(looks), run);
 
     const Numbers numbers = scene_.programs.numbers_of_code(program.code);
-    std::vector<ColumnView> properties(ids_.properties.size()), past(past_count);
+    std::vector<ColumnView> properties(scene_.symbols.properties().size()), past(past_count);
     for (const PropertyId id : ids_.properties) {
       const Property& property = scene_.symbols.properties()[id];
       properties[id] = read_values(property.type == PropertyType::name ? Kind::name
                                    : property.is_float(numbers)        ? Kind::number
                                                                        : Kind::integer);
     }
+    if (const std::optional<PropertyId> red = scene_.symbols.find_property("red"))
+      recolor(simplest_view(looks), std::span(properties).subspan(*red, property::tint_names.size()));
     for (ColumnView& column : past)
       column = read_values(numbers == Numbers::floats ? Kind::number : Kind::integer);
     const std::vector<ColumnView> state = read_state(scene_.programs.tree_of(programs[0]));
@@ -115,12 +118,45 @@ class Reader {
     engine_.backend->add(run);
   }
 
+  /// A column of `value_of` each lane, or of the first alone unless it `varies`.
+  ColumnView computed(bool varies, auto value_of) {
+    std::vector<Word>& words = next_buffer();
+    words.resize(varies ? lanes_ : 1);
+    for (std::uint32_t lane = 0; lane < words.size(); ++lane) words[lane] = value_of(lane);
+    return simplest_view(words);
+  }
+
+  ColumnView find_looks(const ColumnView& saved, const SpriteRun& run) {
+    const std::vector<std::uint32_t>& generations = engine_.sprites.ids().generations;
+    return computed(saved.width + run.program.width + run.handle.width > 0, [&](std::uint32_t lane) {
+      const Handle handle = run.handle.bits(lane);
+      return ids_.looks->find(saved.bits(lane), run.program.bits(lane),
+                              generations[handle] == 1 ? handle : 0);
+    });
+  }
+
+  void recolor(const ColumnView& looks, std::span<ColumnView> tint) {
+    for (std::size_t part = 0; part < tint.size() && ids_.looks->any_color_has_changed(); ++part) {
+      tint[part] = computed(true, [&](std::uint32_t lane) {
+        return ids_.looks->recolor(looks.bits(lane), part, tint[part].bits(lane));
+      });
+    }
+  }
+
   std::vector<ColumnView> read_state(const motion::Code* code) {
     std::vector<ColumnView> state;
     if (code == nullptr) return state;
     while (state.size() < code->state_words()) {
       const motion::Slot* const slot = slot_at(*code, state.size());
       state.push_back(read_values(slot != nullptr ? slot->kind : Kind::integer));
+    }
+    if (code->first_unheard) {
+      // Version 1 held 0 here, and no past events.
+      ColumnView& unheard = state[code->word_of(*code->first_unheard)];
+      unheard = computed(unheard.width + state[0].width > 0, [&](std::uint32_t lane) {
+        const bool is_missing = unheard.bits(lane) == 0 && (state[0].bits(lane) & 1) != 0;
+        return is_missing ? static_cast<Word>(engine_.steps + 1) : unheard.bits(lane);
+      });
     }
     return state;
   }
@@ -168,11 +204,14 @@ class Reader {
     return word;
   }
 
-  /// They last until the next run.
+  /// It lasts until the next run.
+  std::vector<Word>& next_buffer() {
+    if (used_ == buffers_.size()) buffers_.emplace_back();
+    return buffers_[used_++];
+  }
   std::span<Word> read_words(std::size_t count) {
     require(count <= rest_.size() / sizeof(Word));
-    if (used_ == buffers_.size()) buffers_.emplace_back();
-    std::vector<Word>& words = buffers_[used_++];
+    std::vector<Word>& words = next_buffer();
     words.resize(count);
     std::copy_n(rest_.begin(), count * sizeof(Word), reinterpret_cast<char*>(words.data()));
     rest_.remove_prefix(count * sizeof(Word));

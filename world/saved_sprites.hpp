@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine.hpp"
+#include "saved_looks.hpp"
 
 // The part of a saved world that holds its sprites, as runs of columns.
 namespace sparkjit {
@@ -12,6 +13,7 @@ struct SavedIds {
   std::vector<NameId> names;
   std::vector<ProgramId> programs;
   std::vector<PropertyId> properties;
+  std::optional<SavedLooks> looks;
 };
 
 /// Checks every id, so that no file can make a back end read out of bounds.

@@ -10,10 +10,8 @@
 namespace sparkjit {
 namespace {
 
-using Notice = Noticeboard::Notice;
-
 constexpr std::string_view magic = "SPARKJIT";
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t format_version = 2;
 constexpr std::size_t word_bytes = sizeof(std::uint64_t), header_bytes = magic.size() + 2 * word_bytes;
 
 void append(std::string& bytes, std::uint64_t value) {
@@ -34,18 +32,13 @@ std::vector<std::string> spellings(const std::vector<NameId>& names, const Symbo
 
 /// The parts of a scene that a saved world depends on. Its looks, layout and comments may change.
 Json fingerprint(const SceneData& scene) {
-  const auto digest = [](const Json& json) {
-    const std::string text = fold_case(print_json(json));
-    return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
-  };
   std::set<std::string> sources;
   for (ProgramId id = 1; id < scene.programs.size(); ++id)
     sources.insert(scene.programs[id].source.library + scene.programs[id].source.text);
   return {{"rate", scene.rate},
           {"lists", digest(spellings(scene.symbols.lists(), scene.symbols))},
           {"named sprites", digest(spellings(scene.symbols.sprites(), scene.symbols))},
-          {"programs", digest(sources)},
-          {"number of looks", scene.stage.looks.size()}};
+          {"programs", digest(sources)}};
 }
 
 std::string module_definitions(const SceneData& scene, const std::string& module) {
@@ -56,16 +49,17 @@ std::string module_definitions(const SceneData& scene, const std::string& module
   return text;
 }
 
-Json notices_to_json(const std::vector<Notice>& notices, const Symbols& symbols) {
+/// Each is its name, its value, and what `more` gives for it.
+Json entries_to_json(const auto& entries, const Symbols& symbols, auto... more) {
   Json json = Json::array();
-  for (const auto& [name, value] : notices)
-    json.push_back(Json::array({symbols.spelling(name), to_value(value, symbols)}));
+  for (const auto& entry : entries)
+    json.push_back(
+        Json::array({symbols.spelling(entry.name), to_value(entry.value, symbols), entry.*more...}));
   return json;
 }
 
-void for_each_notice(const Json& json, Symbols& symbols, const std::function<void(const Notice&)>& take) {
-  for (const Json& entry : json)
-    take({symbols.intern(entry.at(0).get<std::string>()), to_any(entry.at(1).get<Value>(), symbols)});
+NamedValue json_to_entry(const Json& entry, Symbols& symbols) {
+  return {symbols.intern(entry.at(0).get<std::string>()), to_any(entry.at(1).get<Value>(), symbols)};
 }
 
 Json flow_to_json(const Flow& flow, const Symbols& symbols) {
@@ -101,11 +95,15 @@ Json describe(Engine& engine, const SceneData& original) {
             {"free_handles", engine.sprites.ids().free},
             {"next_search", engine.sprites.ids().next_search},
             {"last_script", engine.scripts.last_id},
-            {"parameters", notices_to_json(engine.board.all(name_field::parameter), symbols)},
-            {"blackboard", notices_to_json(engine.board.all(name_field::blackboard), symbols)},
-            {"proposed", notices_to_json(engine.board.proposals(), symbols)},
-            {"delivered", notices_to_json(engine.board.posted(true), symbols)},
-            {"emitted", notices_to_json(engine.board.posted(false), symbols)}};
+            {"looks", describe_looks(original)},
+            {"parameters", entries_to_json(engine.board.all(name_field::parameter), symbols)},
+            {"blackboard", entries_to_json(engine.board.all(name_field::blackboard), symbols)},
+            {"proposed", entries_to_json(engine.blackboard_writes.last_writes(), symbols,
+                                         &BlackboardWrites::Write::writer)},
+            {"delivered", entries_to_json(engine.program_events.posted(true), symbols)},
+            {"emitted", entries_to_json(engine.program_events.posted(false), symbols)},
+            {"past_events",
+             entries_to_json(engine.program_events.past(), symbols, &ProgramEvents::PastEvent::step)}};
   for (const char* const key :
        {"names", "properties", "sprites", "programs", "modules", "scripts", "flows", "commands"})
     json[key] = Json::array();
@@ -127,6 +125,8 @@ Json describe(Engine& engine, const SceneData& original) {
   for (const Scripts::Pointer& script : engine.scripts.active()) {
     json["scripts"].push_back(
         {{"id", script->id}, {"module", script->module}, {"snapshot", snapshot_of(*script, scene)}});
+    if (const Word* const unheard = engine.scripts.first_unheard(*script))
+      json["scripts"].back()["first_unheard"] = *unheard;
   }
   for (const Flow& flow : engine.flows.all()) json["flows"].push_back(flow_to_json(flow, symbols));
   for (const PostOffice::SentCommand& command : engine.post.commands)
@@ -143,10 +143,9 @@ void check_scene(const Json& saved, const SceneData& scene) {
 }
 
 /// Names, lists, properties, modules and programs: all that sprites refer to.
-SavedIds restore_catalog(const Json& json, Engine& engine) {
+void restore_catalog(const Json& json, Engine& engine, SavedIds& ids) {
   SceneData& scene = engine.scene;
   Symbols& symbols = scene.symbols;
-  SavedIds ids;
   for (const Json& name : json.at("names")) ids.names.push_back(symbols.intern(name.get<std::string>()));
   const Json& lists = json.at("lists");
   for (std::size_t n = symbols.lists().size(); n < lists.size(); ++n)
@@ -193,41 +192,66 @@ SavedIds restore_catalog(const Json& json, Engine& engine) {
       throw Error("the saved world is of another scene: they differ in their bodies");
     ids.programs.push_back(program.is_null() ? 0 : read_program(program, {.body = body}, engine));
   }
-  return ids;
+}
+
+void restore_values_and_events(const Json& json, Engine& engine) {
+  const auto entry_of = [&](const Json& entry) { return json_to_entry(entry, engine.scene.symbols); };
+  for (const auto& [key, field] :
+       {std::pair("parameters", name_field::parameter), {"blackboard", name_field::blackboard}}) {
+    for (const Json& saved : json.at(key)) {
+      const NamedValue entry = entry_of(saved);
+      engine.board.write(entry.name, field, entry.value);
+    }
+  }
+  // Version 1 has neither writers nor past events.
+  for (const Json& write : json.at("proposed"))
+    engine.blackboard_writes.add(entry_of(write), write.size() > 2 ? json_to_word(write.at(2)) : 0, 0);
+  engine.blackboard_writes.end_wave();
+  for (const Json& event : json.at("delivered")) engine.program_events.post(entry_of(event), true);
+  for (const Json& event : json.at("emitted")) engine.program_events.post(entry_of(event), false);
+  std::vector<ProgramEvents::PastEvent> past;
+  for (const Json& event : json.value("past_events", Json::array()))
+    past.push_back({entry_of(event), json_to_whole(event.at(2), engine.steps)});
+  if (!std::ranges::is_sorted(past, {}, &ProgramEvents::PastEvent::step))
+    throw Error("the saved world is damaged: its events are out of order");
+  engine.program_events.restore(past, engine.steps);
 }
 
 void restore_surroundings(const Json& json, Engine& engine) {
   Symbols& symbols = engine.scene.symbols;
-  Noticeboard& board = engine.board;
+  engine.steps = json_to_whole(json.at("steps"));
   for (const Json& saved : json.at("scripts")) {
     engine.scripts.check_room(1);
     const Scripts::Pointer script = read_snapshot(saved.at("snapshot"), engine, true);
     script->id = json_to_whole(saved.at("id"));
     if (engine.scripts.find(script->id)) throw Error("the saved world is damaged: two programs have one id");
     script->module = saved.at("module");
+    if (Word* const unheard = engine.scripts.first_unheard(*script))
+      *unheard = json_to_word(saved.value("first_unheard", Json(*unheard)));
     engine.scripts.add(script);
     engine.scripts.last_id = std::max(engine.scripts.last_id, script->id);
   }
   engine.scripts.last_id = std::max(engine.scripts.last_id, json_to_whole(json.at("last_script")));
-  for_each_notice(json.at("parameters"), symbols, [&](const Notice& notice) {
-    board.write(notice.name, name_field::parameter, notice.value);
-  });
-  for_each_notice(json.at("blackboard"), symbols, [&](const Notice& notice) {
-    board.write(notice.name, name_field::blackboard, notice.value);
-  });
-  for_each_notice(json.at("proposed"), symbols, [&](const Notice& notice) { board.propose(notice); });
-  for_each_notice(json.at("delivered"), symbols, [&](const Notice& notice) { board.post(notice, true); });
-  for_each_notice(json.at("emitted"), symbols, [&](const Notice& notice) { board.post(notice, false); });
+  restore_values_and_events(json, engine);
   std::vector<Flow> flows;
   for (const Json& flow : json.at("flows")) flows.push_back(json_to_flow(flow, symbols));
   engine.flows.replace(std::move(flows));
   for (const Json& command : json.at("commands"))
     engine.post.commands.push_back(
         {{}, fold_case(command.at(0).get<std::string>()), command.at(1).get<Values>()});
-  engine.steps = json_to_whole(json.at("steps"));
   engine.passes = json_to_whole(json.at("passes"));
   engine.keys = {json_to_word(json.at("seed")), json_to_word(json.at("keys"))};
   if (engine.steps > 0) engine.set_clock(engine.steps - 1);
+}
+
+/// A property that the save lacks starts at 0, which is right only for those that no program can name.
+void check_properties(const std::vector<PropertyId>& saved, const Symbols& symbols) {
+  std::set<PropertyId> known(saved.begin(), saved.end());
+  const bool has_repeats = known.size() != saved.size();
+  known.insert(property::first_step);
+  if (const std::optional<PropertyId> heading = symbols.heading()) known.insert({*heading, *heading + 1});
+  if (has_repeats || known.size() != symbols.properties().size())
+    throw Error("the saved world is of another scene: they differ in their sprites' properties");
 }
 
 }  // namespace
@@ -246,9 +270,10 @@ std::string save_world(Engine& engine, const SceneData& original) {
 void restore_world(Engine& engine, std::string_view bytes) {
   if (!bytes.starts_with(magic)) throw Error("this is not a saved world");
   if (bytes.size() < header_bytes + word_bytes) throw Error("the saved world is cut short");
-  if (const std::uint64_t version = integer_at(bytes, magic.size()); version != format_version) {
-    throw Error(fmt::format("the saved world has version {}, and this sparkjit reads version {}", version,
-                            format_version));
+  const std::uint64_t version = integer_at(bytes, magic.size());
+  if (version == 0 || version > format_version) {
+    throw Error(fmt::format("the saved world has version {}, and this sparkjit reads versions 1 to {}",
+                            version, format_version));
   }
   const std::size_t end = bytes.size() - word_bytes,
                     description_bytes = integer_at(bytes, magic.size() + word_bytes);
@@ -261,15 +286,14 @@ void restore_world(Engine& engine, std::string_view bytes) {
   engine.atomically([&] {
     reading("the saved world", [&] {
       check_scene(json.at("scene"), engine.scene);
-      ids = restore_catalog(json, engine);
+      restore_catalog(json, engine, ids);
+      version == 1 ? ids.looks.emplace(json_to_whole(json.at("scene").at("number of looks")), engine.scene)
+                   : ids.looks.emplace(json.at("looks"), engine.scene);
       restore_surroundings(json, engine);
       motion::build_movement(engine.scene);
     });
   });
-  if (std::set(ids.properties.begin(), ids.properties.end()).size() != ids.properties.size() ||
-      ids.properties.size() != engine.scene.symbols.properties().size()) {
-    throw Error("the saved world is of another scene: they differ in their sprites' properties");
-  }
+  check_properties(ids.properties, engine.scene.symbols);
   restore_sprites(
       engine, bytes.substr(header_bytes + description_bytes, end - header_bytes - description_bytes), ids);
   const HostSprites::Ids& handles = engine.sprites.ids();

@@ -71,16 +71,32 @@ void Scripts::end(ScriptData& script, ScriptState state) {
   if (state == ScriptState::failed) return;
   Symbols& symbols = engine_.scene.symbols;
   const Value label = script.name.empty() ? Value(script.id) : Value(script.name);
-  engine_.post.emit({.notice = {symbols.intern(state == ScriptState::done ? "motion:done" : "motion:stop"),
-                                to_any(label, symbols)},
-                     .script = script.id});
+  const NameId news = symbols.intern(state == ScriptState::done ? "motion:done" : "motion:stop");
+  engine_.post.emit({{news, to_any(label, symbols)}, 0, 0, script.id});
 }
 
 void Scripts::run_all() {
   for (auto next = scripts_.begin(); next != scripts_.end();) {
     ScriptData& script = *next++->second;
-    if (script.state == ScriptState::paused) continue;
-    if (const ScriptState state = run(script); state != ScriptState::running) end(script, state);
+    if (script.state != ScriptState::paused) {
+      if (const ScriptState state = run(script); state != ScriptState::running) end(script, state);
+    } else if (Word* const unheard = first_unheard(script)) {
+      *unheard = engine_.steps + 2;  // It misses this step's events.
+    }
+  }
+}
+
+Word* Scripts::first_unheard(ScriptData& script) const {
+  const motion::Code& code = *engine_.scene.programs.tree_of(script.detached.program);
+  std::vector<Word>& state = script.detached.state;
+  return code.first_unheard && !state.empty() && (state[0] & 1) != 0
+             ? &state[code.word_of(*code.first_unheard)]
+             : nullptr;
+}
+
+void Scripts::stop_targeting(NameId name) {
+  for (const Pointer& script : active()) {
+    if (script->target == name) end(*script, ScriptState::stopped);
   }
 }
 
@@ -103,6 +119,10 @@ ScriptState Scripts::run(ScriptData& script) {
   detached.frames = facts.frames;
   engine_.tables[world_table::clock][clock_field::target_key] = facts.key;
 
+  if (ProgramEvents& events = engine_.program_events; events.any()) {
+    const Word* const unheard = first_unheard(script);
+    events.show_from(events.step_from(unheard != nullptr ? *unheard : 0));
+  }
   running_ = &script;
   script.error.reset();
   run_with_own_parameters(script);
@@ -123,7 +143,7 @@ ScriptState Scripts::run(ScriptData& script) {
 void Scripts::run_with_own_parameters(ScriptData& script) {
   Noticeboard& board = engine_.board;
   Symbols& symbols = engine_.scene.symbols;
-  std::vector<Noticeboard::Notice> hidden;
+  std::vector<NamedValue> hidden;
   for (const auto& [spelling, value] : script.parameters) {
     const NameId name = symbols.intern(spelling);
     hidden.push_back({name, board.read(name, name_field::parameter)});
@@ -142,11 +162,11 @@ void Scripts::note_fault(const Place& place, const std::string& message) {
   if (running_ != nullptr) running_->error = place.diagnose(message);
 }
 
-void Scripts::hear(const PostOffice::SentEvent& event) {
+void Scripts::hear(const SentEvent& event) {
   // One that is not running has just ended, and sends the news of that.
   const ScriptData& sender = running_ != nullptr ? *running_ : *ended_.back();
   for (const auto& [name, listener] : sender.listeners) {
-    if (name == event.notice.name) due_.emplace_back(std::bind_front(listener, engine_.post.to_event(event)));
+    if (name == event.name) due_.emplace_back(std::bind_front(listener, engine_.post.to_event(event)));
   }
 }
 

@@ -47,7 +47,7 @@ class Scripts {
   /// After a step: tells the host's listeners.
   void notify();
   /// Keeps an event that a script sent for its listeners, until `notify`.
-  void hear(const PostOffice::SentEvent& event);
+  void hear(const SentEvent& event);
 
   std::vector<Pointer> load_module(const std::string& name, std::string_view source);
   std::vector<Pointer> launch(const Module& module);
@@ -59,6 +59,10 @@ class Scripts {
   Pointer find(std::uint64_t id) const;
   Pointer find(std::string_view name) const;
   bool is_paused(std::uint64_t id) const;
+  /// Before a dead sprite's name is given to another.
+  void stop_targeting(NameId name);
+  /// Where its state holds the first step that it has yet to hear. Null unless it has started, and listens.
+  Word* first_unheard(ScriptData& script) const;
 
   // For the letters of the script that is running, if one is.
   std::uint64_t running_id() const { return running_ != nullptr ? running_->id : 0; }

@@ -25,6 +25,11 @@ const motion::Code& code_of(const ScriptData& script, const SceneData& scene) {
   return *scene.programs.tree_of(script.detached.program);
 }
 
+/// Tokens and counts of steps mean nothing in another world.
+bool is_carried(const motion::Code& code, motion::SlotId id, std::span<const Word> state) {
+  return !code.slots[id].is_token && id != code.first_unheard && motion::is_live(code.slots[id], state);
+}
+
 Json binding_to_json(Kind kind, Word word, const Symbols& symbols) {
   switch (kind) {
     case Kind::number: return float_to_json(float_of(word));
@@ -55,8 +60,8 @@ std::vector<Word> read_state(const Json& snapshot, const motion::Code& code, Sym
     throw Error("the snapshot is damaged: its program cannot be at those waits together");
   for (const motion::SlotId id : code.kept_slots) {
     const motion::Slot& slot = code.slots[id];
-    if (slot.is_token || !motion::is_live(slot, state)) continue;
-    state[code.flag_words() + slot.kept] =
+    if (!is_carried(code, id, state)) continue;
+    state[code.word_of(id)] =
         json_to_binding(slot.kind, snapshot.at("bindings").at(std::to_string(slot.kept)), symbols);
   }
   return state;
@@ -113,9 +118,9 @@ Json snapshot_of(const ScriptData& script, const SceneData& scene) {
   }
   for (const motion::SlotId id : code.kept_slots) {
     const motion::Slot& slot = code.slots[id];
-    if (slot.is_token || !motion::is_live(slot, state)) continue;
-    bindings[std::to_string(slot.kept)] =
-        binding_to_json(slot.kind, state[code.flag_words() + slot.kept], scene.symbols);
+    if (is_carried(code, id, state))
+      bindings[std::to_string(slot.kept)] =
+          binding_to_json(slot.kind, state[code.word_of(id)], scene.symbols);
   }
   return {{"format", format_name},
           {"version", snapshot_version},
@@ -159,6 +164,7 @@ Scripts::Pointer read_snapshot(const Json& snapshot, Engine& engine, bool is_own
       script->detached.program = read_program(snapshot.at("program"), source, engine, is_owner);
       script->detached.state = read_state(snapshot, code_of(*script, engine.scene), symbols);
     });
+    if (Word* const unheard = engine.scripts.first_unheard(*script)) *unheard = engine.steps + 1;
     return script;
   });
 }

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "backend.hpp"
+#include "engine.hpp"
 
 namespace sparkjit {
 
-/// The sum of a hash of each live sprite's properties and lists, so order does not count.
-std::uint64_t hash_state(Backend& backend, const Symbols& symbols);
+/// The sum of a hash of each sprite, script, parameter and so on, so their order does not count. Nor do
+/// the numbers that names and properties happen to have.
+std::uint64_t hash_state(Engine& engine, bool with_keys);
 
 }  // namespace sparkjit

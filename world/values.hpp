@@ -10,6 +10,12 @@ namespace sparkjit {
 
 using Any = std::array<Word, any_part::count>;
 
+/// An event, a parameter or an entry of the blackboard.
+struct NamedValue {
+  NameId name = 0;
+  Any value{};
+};
+
 Any to_any(const Value& value, Symbols& symbols);
 Value to_value(const Any& any, const Symbols& symbols);
 

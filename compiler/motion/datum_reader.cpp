@@ -48,7 +48,7 @@ bool is_word(const Datum& datum) {
 class Reader {
  public:
   explicit Reader(const Snippet& snippet)
-      : snippet_(snippet), text_(snippet.text), stream_(snippet.text), open_(1) {}
+      : snippet_(snippet), text_(with_plain_spaces(snippet.text)), stream_(snippet.text), open_(1) {}
 
   std::vector<Datum> read() {
     skip_blanks();
@@ -123,7 +123,7 @@ class Reader {
                   fmt::format("unexpected '{}': forms are in round brackets, with spaces between", first)};
     } else {
       at_ = std::min(text_.find_first_of(delimiters, start), text_.size());
-      add(atom(text_.substr(start, at_ - start), start));
+      add(atom(std::string_view(text_).substr(start, at_ - start), start));
     }
   }
 
@@ -198,8 +198,8 @@ class Reader {
   Place place(std::size_t offset) const { return {&snippet_, static_cast<std::uint32_t>(offset)}; }
 
   const Snippet& snippet_;
-  std::string_view text_;
-  std::istringstream stream_;
+  std::string text_;
+  std::istringstream stream_;  // Strings are read from this, and keep their spaces.
   std::size_t at_ = 0, json_start_ = 0, data_ = 0;
   std::vector<Datum> open_;  // The first holds the finished forms.
 };

@@ -48,7 +48,8 @@ std::span<const BuiltIn> body_forms();
 struct Context {
   const Datum* form = nullptr;   // The innermost that the user wrote.
   std::string_view cannot_wait;  // Says where, if so.
-  std::function<Operand()> progress, hold_age, fade, state_time;
+  std::function<Operand()> progress, fade, state_time;
+  std::function<Operand()> hold_runs;  // The age of the innermost hold or `for`, as an integer.
   std::optional<Operand> state_finished;
   /// The variables behind `event`, the innermost last. Each branch of a `par` has its own.
   std::vector<Term> events;
@@ -122,6 +123,10 @@ class Expander {
   /// A property as this run began.
   Operand start_of_run(PropertyId id);
   Operand run_count();
+  /// `tick` as an integer.
+  Operand tick();
+  /// A count of runs in seconds: the nearest float.
+  Operand seconds(Operand runs);
   /// A hidden variable that the whole program shares. `make` runs on first use, and what it emits
   /// runs at the start of each run.
   Operand shared_variable(const std::string& key, const std::function<Operand()>& make);
@@ -132,7 +137,7 @@ class Expander {
   Operand place_by_name(Operand name, std::uint32_t field);
   Operand name_row(Operand name, std::uint32_t field, Kind kind);
   Term lookup_any(std::uint32_t table, Operand first);
-  std::uint32_t next_draw() { return ++draws_; }
+  std::uint32_t next_draw() { return ++draws_ | (context.apart != nullptr ? routine_draw : 0); }
   void send(Site site, std::vector<Operand> fields);
   std::vector<Operand> call(Site site, std::vector<Operand> fields, std::span<const Kind> answers);
   /// Stops the program with an error, if it gets here.
@@ -218,7 +223,7 @@ class Expander {
   std::set<const Definition*> expanded_;
   std::size_t forms_ = 0, depth_ = 0;
   std::uint32_t draws_ = 0;
-  bool has_interned_words_ = false;
+  bool has_interned_words_ = false, sets_angle_ = false;
 };
 
 /// The parts of an any, in the order of `any_part`.

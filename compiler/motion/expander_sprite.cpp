@@ -18,11 +18,7 @@ std::optional<PropertyId> Expander::find_property(const Datum& symbol) {
 }
 
 Term Expander::read_property(PropertyId id) {
-  if (id == property::tick) {
-    // A copy, since the number may be kept over a wait, and go back to the integer that it came from.
-    return Term::of(
-        tree.to_number(tree.read(request_.role == Role::level_wide ? run_count() : start_of_run(id))));
-  }
+  if (id == property::tick) return Term::of(tree.to_number(tick()));
   if (context.apart != nullptr && context.apart->properties.contains(id))
     return Term::of(context.apart->properties[id]);
   const PropertyType type = symbols().properties()[id].type;
@@ -50,6 +46,7 @@ void Expander::write_property(PropertyId id, const Term& value) {
   check_has_effects();
   if (request_.role == Role::level_wide)
     read_property(id == property::tick ? PropertyId{property::xpos} : id);
+  sets_angle_ = sets_angle_ || id == symbols().find_property("angle");
   set_property(id, value);
 }
 
@@ -79,6 +76,17 @@ Operand Expander::run_count() {
     tree.assign(runs, tree.add(now, integer(1)));
     return now;
   });
+}
+
+Operand Expander::tick() {
+  // A copy, since the number may be kept over a wait, and go back to the integer that it came from.
+  return tree.read(request_.role == Role::level_wide ? run_count() : start_of_run(property::tick));
+}
+
+Operand Expander::seconds(Operand runs) {
+  const auto rate = static_cast<float>(catalog.rate);
+  return tree.compute(Op::quotient, Kind::number,
+                      {runs, number(rate), number(static_cast<float>(catalog.rate - rate))});
 }
 
 Operand Expander::shared_variable(const std::string& key, const std::function<Operand()>& make) {
@@ -175,6 +183,8 @@ std::pair<std::uint32_t, std::vector<Operand>> Expander::make_routine(
 Program Expander::finish() {
   Code& code = tree.code();
   if (request_.role == Role::sprite) tree.emit_into(code.after, [&] { push_with_actuators(*this); });
+  if (sets_angle_ && request_.role != Role::level_wide)
+    tree.emit_into(code.after, [&] { call_prelude("%unwind", {}); });
   for (std::size_t n = 0; n < push_sum::any; ++n) {
     const auto sum = shared_variables_.find(key_of_sum(n));
     code.pushes.push_back(sum != shared_variables_.end() ? sum->second : number(0));

@@ -15,6 +15,7 @@ Operand last_hit(Expander& expander, std::size_t part) {
 
 template <std::size_t first>
 Term expand_last_hit(const Use& use) {
+  use.tree.code().reads_contact = true;
   // In braces, since saves number bindings as they are made, and a call's arguments have no set order.
   const std::array parts{last_hit(use.expander, first), last_hit(use.expander, first + 1)};
   return Term::vector(use.tree.read(parts[0]), use.tree.read(parts[1]), number(0), flag(true));
@@ -37,14 +38,13 @@ Term expand_touching(const Use& use) {
       expander.call({Channel::collision},
                     {target, key, tree.add(start[0], read(box)), tree.add(start[1], read(box + 1)), move[0],
                      move[1], read(box + 2), read(box + 3)},
-                    std::array{Kind::flag, Kind::number, Kind::number, Kind::number});
+                    std::array{Kind::flag, Kind::number, Kind::number, Kind::number, Kind::number});
   tree.when(answers[collision_answer::hit], [&] {
     for (std::size_t axis = 0; axis < 2; ++axis) {
       const Operand normal = answers[collision_answer::normal_x + axis];
       const Term contact = expander.call_prelude(
-          "%contact",
-          {Term::of(start[axis]), Term::of(tree.multiply(move[axis], answers[collision_answer::time])),
-           Term::of(normal), Term::of(read(box + axis)), Term::of(read(box + 2 + axis))});
+          "%contact", {Term::of(start[axis]), Term::of(answers[collision_answer::travel_x + axis]),
+                       Term::of(normal), Term::of(read(box + axis)), Term::of(read(box + 2 + axis))});
       tree.assign(last_hit(expander, axis), contact.parts[0]);
       tree.assign(last_hit(expander, 2 + axis), normal);
     }

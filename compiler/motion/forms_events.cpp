@@ -8,16 +8,21 @@
 namespace sparkjit::motion {
 namespace {
 
-/// A sprite that is run twice in a step gets the step's events once.
-Operand is_first_run_of_step(Expander& expander) {
+/// The first step whose events this run hears. So a sprite hears each event once, however often it is run.
+Operand first_unheard(Expander& expander) {
   TreeBuilder& tree = expander.tree;
-  return expander.shared_variable("first run of step", [&] {
-    const Operand last = tree.lifelong(Kind::integer),
-                  step = tree.lookup(world_table::clock, integer(clock_field::step), Kind::integer);
-    tree.code().slots[last.value].is_token = true;
-    const Operand is_first = tree.opposite(tree.equal(last, step));
-    tree.assign(last, step);
-    return is_first;
+  return expander.shared_variable("first unheard", [&] {
+    const Operand kept = tree.lifelong(Kind::integer), first = tree.read(kept);
+    tree.code().first_unheard = kept.value;
+    const auto clock = [&](std::uint32_t field) {
+      return tree.lookup(world_table::clock, integer(field), Kind::integer);
+    };
+    const Operand is_newborn =
+        tree.less(number(0), tree.compute(Op::property, Kind::number, {}, property::first_step));
+    const Operand starts = tree.both(tree.equal(first, integer(0)), tree.opposite(is_newborn));
+    const Operand next_step = tree.add(clock(clock_field::step), integer(1));
+    tree.assign(kept, tree.select(starts, clock(clock_field::first_to_hear), next_step));
+    return first;
   });
 }
 
@@ -56,12 +61,15 @@ void for_each_event(Expander& expander, const Datum& event, const Scope& scope,
   if (word == "zone:enter" || word == "zone:exit")
     return for_each_crossing(expander, word == "zone:enter", handle);
   expander.catalog.heard_events.insert(id);
-  tree.when(is_first_run_of_step(expander), [&] {
-    const Operand first = expander.name_row(name(id), name_field::first_payload, Kind::integer);
-    tree.each(expander.name_row(name(id), name_field::events, Kind::integer), [&](Operand index) {
-      handle(expander.lookup_any(world_table::payloads,
-                                 tree.multiply(tree.add(first, index), integer(any_part::count))));
-    });
+  const Operand unheard = first_unheard(expander);
+  const Operand first = expander.name_row(name(id), name_field::first_payload, Kind::integer);
+  tree.each(expander.name_row(name(id), name_field::events, Kind::integer), [&](Operand index) {
+    const Operand row = tree.multiply(tree.add(first, index), integer(payload_field::count));
+    const Operand step =
+        tree.lookup(world_table::payloads, tree.add(row, integer(payload_field::step)), Kind::integer);
+    // By their difference, since counts of steps wrap.
+    tree.when(tree.less(tree.subtract(unheard, step), integer(1)),
+              [&] { handle(expander.lookup_any(world_table::payloads, row)); });
   });
 }
 
@@ -130,6 +138,15 @@ Term expand_post(const Use& use) {
   return {};
 }
 
+/// Who writes to the blackboard, and how many writes this run has made before.
+std::array<Operand, 2> next_write(Expander& expander) {
+  TreeBuilder& tree = expander.tree;
+  const Operand writes = expander.shared_variable("writes", [&] { return tree.variable(integer(0)); });
+  const Operand order = tree.read(writes);
+  tree.assign(writes, tree.add(order, integer(1)));
+  return {tree.compute(Op::key, Kind::integer, {}), order};
+}
+
 Term read_named(Expander& expander, Operand id, std::uint32_t field) {
   if (field == name_field::parameter && !id.is_slot) expander.catalog.read_parameters.insert(id.value);
   return expander.lookup_any(world_table::by_name, expander.place_by_name(id, field));
@@ -174,9 +191,8 @@ constexpr std::array event_words{
 void post(Expander& expander, Channel channel, Operand id, const Term& payload) {
   std::vector<Operand> fields = expander.as_any(payload).parts;
   fields.insert(fields.begin(), id);
-  for (const Operand& axis :
-       channel == Channel::event ? expander.position() : std::array{number(0), number(0)})
-    fields.push_back(axis);
+  for (const Operand& field : channel == Channel::event ? expander.position() : next_write(expander))
+    fields.push_back(field);
   expander.send({channel}, std::move(fields));
 }
 

@@ -63,23 +63,50 @@ class Spawn {
       return given_[count] != nullptr ? tree_.compute(Op::to_integer, Kind::integer, {value(count)})
                                       : integer(1);
     // What is owed is kept in children a second, so whole rates add up exactly.
-    const Operand owed = tree_.lifelong(Kind::number), wanted = value(rate),
-                  steps = number(static_cast<float>(expander_.catalog.rate));
-    const Operand total = tree_.add(owed, tree_.select(tree_.less(number(0), wanted), wanted, number(0)));
-    const Operand whole = tree_.compute(Op::floor, Kind::number, {tree_.divide(total, steps)});
-    const Operand rest = tree_.subtract(total, tree_.multiply(whole, steps));
-    tree_.assign(owed, tree_.select(tree_.less(number(0), rest), rest, number(0)));
-    return tree_.compute(Op::to_integer, Kind::integer, {whole});
+    const Operand owed = tree_.lifelong(Kind::number), asked = value(rate);
+    wanted_ = tree_.select(tree_.less(number(0), asked), asked, number(0));
+    const Operand total = tree_.add(owed, wanted_);
+    const Operand whole = tree_.compute(Op::floor, Kind::number, {tree_.divide(total, steps_)});
+    const Operand left = tree_.subtract(total, tree_.multiply(whole, steps_));
+    const Operand rest = tree_.select(tree_.less(number(0), left), left, number(0));
+    // A child is born each time that it passes the threshold, on its way round from 0 to `steps_`.
+    const Operand threshold = birth_threshold();
+    const auto passed = [&](Operand amount) {
+      return tree_.select(tree_.less(amount, threshold), number(0), number(1));
+    };
+    const Operand had_passed = passed(owed);
+    until_birth_ = tree_.subtract(tree_.add(threshold, tree_.multiply(had_passed, steps_)), owed);
+    tree_.assign(owed, rest);
+    return tree_.compute(Op::to_integer, Kind::integer,
+                         {tree_.add(whole, tree_.subtract(passed(rest), had_passed))});
+  }
+
+  /// The emitter's own phase, which is the same draw in every run.
+  Operand birth_threshold() {
+    const std::uint32_t site = expander_.next_draw();
+    return expander_.shared_variable(fmt::format("threshold {}", site), [&] {
+      const Operand unit = tree_.compute(Op::random, Kind::number, {integer(0)}, site);
+      return tree_.multiply(tree_.subtract(number(1), unit), steps_);
+    });
+  }
+
+  /// How far through the spawner's run a child is born, from 0 to 1.
+  Operand moment_of(Operand index, Operand children) {
+    if (given_[rate] == nullptr) return tree_.divide(index, tree_.to_number(children));
+    return tree_.divide(tree_.add(until_birth_, tree_.multiply(index, steps_)), wanted_);
   }
 
   void set_up_child(Operand index, Operand children, Operand is_along) {
+    const Operand part = given_[rate] != nullptr || !is_along.is(0) ? moment_of(index, children) : number(0);
+    if (given_[rate] != nullptr)
+      expander_.set_property(property::first_step, expander_.call_prelude("%rest-of-step", {Term::of(part)}));
     if (!is_along.is(0)) {
-      const Operand part = tree_.divide(index, tree_.to_number(children));
+      const Term is_first_run = Term::of(tree_.equal(expander_.run_count(), integer(0)));
       for (const PropertyId axis : {property::xpos, property::ypos}) {
         const Term now = expander_.read_property(axis),
                    velocity = expander_.read_property(axis + property::xvel);
         const Term place = expander_.call_prelude(
-            "%along", {Term::of(expander_.start_of_run(axis)), now, velocity, Term::of(part)});
+            "%along", {is_first_run, Term::of(expander_.start_of_run(axis)), now, velocity, Term::of(part)});
         // The child's keywords read this as the spawner's position.
         expander_.context.apart->properties[axis] = tree_.select(is_along, place.parts[0], now.parts[0]);
         tree_.when(is_along, [&] { expander_.set_property(axis, place); });
@@ -94,6 +121,8 @@ class Spawn {
   const Use& use_;
   Expander& expander_;
   TreeBuilder& tree_;
+  Operand steps_ = number(static_cast<float>(expander_.catalog.rate));
+  Operand wanted_, until_birth_;  // For `:rate`, in children a second.
   std::vector<const Datum*> given_;
   std::vector<std::pair<const Datum*, PropertyId>> settings_;
 };

@@ -26,21 +26,18 @@ Operand steps_at(const Use& use, std::size_t n) {
 /// Counts the runs since it was made, if `tick` is part of the test of a sustain.
 class Clock {
  public:
-  explicit Clock(Expander& expander)
-      : tree_(expander.tree),
-        rate_(static_cast<float>(expander.catalog.rate)),
-        runs_(tree_.variable(integer(0))) {}
+  explicit Clock(Expander& expander) : expander_(expander), runs_(expander.tree.variable(integer(0))) {}
 
   Operand tick() const {
-    tree_.assign(runs_, tree_.add(runs_, integer(1)));
+    expander_.tree.assign(runs_, expander_.tree.add(runs_, integer(1)));
     return always();
   }
-  /// Dividing makes 24 runs at rate 60 equal to 0.4s, which multiplying by `dt` does not always.
-  Operand operator()() const { return tree_.divide(tree_.to_number(runs_), number(rate_)); }
+
+  Operand runs() const { return runs_; }
+  Operand operator()() const { return expander_.seconds(runs_); }
 
  private:
-  TreeBuilder& tree_;
-  float rate_;
+  Expander& expander_;
   Operand runs_;
 };
 
@@ -50,11 +47,11 @@ Term expand_for(const Use& use) {
   expander.check_may_wait();
   const Operand steps = steps_at(use, 0), left = tree.variable(steps);
   const Expander::Nested nested(expander);
-  const auto elapsed = [&] { return tree.to_number(tree.subtract(steps, left)); };
-  expander.context.hold_age = [&] { return tree.divide(elapsed(), steps_a_second(use)); };
+  const auto elapsed = [&] { return tree.subtract(steps, left); };
+  expander.context.hold_runs = elapsed;
   expander.context.progress = [&] {
     const Operand last = tree.to_number(tree.subtract(steps, integer(1)));
-    return tree.select(tree.less(number(0), last), tree.divide(elapsed(), last), number(1));
+    return tree.select(tree.less(number(0), last), tree.divide(tree.to_number(elapsed()), last), number(1));
   };
   tree.code().slots[left.value].counts_runs = true;
   const Test goes_on = [&] { return tree.compute(Op::count_down, Kind::flag, {left}); };
@@ -99,6 +96,22 @@ Term from_context(const Use& use, const std::function<Operand()>& read, std::str
   if (!read)
     return use.expander.fault(use.expander.word() + " has a meaning only inside " + std::string(form));
   return Term::of(read());
+}
+
+Operand hold_runs(Expander& expander) {
+  return expander.context.hold_runs ? expander.context.hold_runs() : expander.tick();
+}
+
+/// How far the hold is through a period, from -0.5 to 0.5. As a float, 0.1s is not quite 6 steps at rate 60,
+/// but its product with the rate is, so the phase does not creep.
+Term expand_hold_phase(const Use& use) {
+  const Operand period = use.tree.multiply(use.number_at(0), steps_a_second(use));
+  return Term::of(use.tree.compute(Op::phase, Kind::number, {hold_runs(use.expander), period}));
+}
+
+template <std::uint32_t field>
+Term expand_world_clock(const Use& use) {
+  return Term::of(use.tree.lookup(world_table::clock, integer(field), Kind::number));
 }
 
 class States {
@@ -247,20 +260,17 @@ constexpr std::array time_words{
     BuiltIn{
         "dt", 0, 0,
         [](const Use& use) { return Term::of(number(static_cast<float>(1 / use.expander.catalog.rate))); }},
-    BuiltIn{"time", 0, 0,
-            [](const Use& use) {
-              return Term::of(use.tree.lookup(world_table::clock, integer(clock_field::time), Kind::number));
-            }},
+    BuiltIn{"time", 0, 0, expand_world_clock<clock_field::time>},
+    BuiltIn{"%cycle", 0, 0, expand_world_clock<clock_field::cycle>},
+    BuiltIn{"age", 0, 0, [](const Use& use) { return Term::of(use.expander.seconds(use.expander.tick())); }},
     BuiltIn{"%hold", 0, many,
             [](const Use& use) {
               hold(use.expander, [&] { use.body_from(0); });
               return Term{};
             }},
     BuiltIn{"%hold-age", 0, 0,
-            [](const Use& use) {
-              const Context& context = use.expander.context;
-              return context.hold_age ? Term::of(context.hold_age()) : use.expander.call_prelude("age", {});
-            }},
+            [](const Use& use) { return Term::of(use.expander.seconds(hold_runs(use.expander))); }},
+    BuiltIn{"%hold-phase", 1, 1, expand_hold_phase},
     BuiltIn{"%fade", 0, 0,
             [](const Use& use) {
               return Term::of(use.expander.context.fade ? use.expander.context.fade() : number(1));
@@ -273,7 +283,7 @@ void hold(Expander& expander, const TreeBuilder::Emitter& body) {
   expander.check_may_wait();
   const Clock clock(expander);
   const Expander::Nested nested(expander);
-  expander.context.hold_age = clock;
+  expander.context.hold_runs = [&] { return clock.runs(); };
   expander.context.cannot_wait = "in the arguments of a hold";
   expander.tree.sustain(true, [&] { return clock.tick(); }, always, body);
 }

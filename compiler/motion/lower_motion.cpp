@@ -193,8 +193,8 @@ class Lowering {
     variables_.skip_unless(any, [&] {
       variables_.loop(carried, [&] {
         slots_.begin_from_word(node.slot, variables_[index]);
+        round_ = next_round(outer_round, count - variables_[index]);
         variables_.replace(index, variables_[index] + 1U);
-        round_ = next_round(outer_round, variables_[index]);
         start(node.children[0], lanes & any & (carried.contains(halted_) ? !variables_[halted_] : !none_));
         return variables_[index] < count;
       });

@@ -133,6 +133,8 @@ Value SlotValues::compute(const Node& node, Value round) {
     case Op::sine: return maths::sine(a);
     case Op::cosine: return maths::cosine(a);
     case Op::noise: return maths::noise<Value>(operands);
+    case Op::quotient: return quotient(a, operands[1], b);
+    case Op::phase: return phase(a, b);
     case Op::to_number: return to_float(a);
     case Op::to_integer: return to_int(a);
     case Op::truncate: return truncate(a);

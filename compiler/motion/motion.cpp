@@ -59,6 +59,8 @@ Word evaluate(Op op, Kind kind, std::span<const Word> operands) {
     case Op::both: return a & b;
     case Op::either: return a | b;
     case Op::opposite: return a ^ 1U;
+    case Op::quotient: return bits_of(quotient(a, float_of(operands[1]), float_of(b)));
+    case Op::phase: return bits_of(phase(a, float_of(b)));
     default: return bits_of(to_float(a));
   }
 }

@@ -47,6 +47,8 @@ enum class Op : std::uint8_t {
   sine,
   cosine,
   noise,
+  quotient,  // This and the next take an integer, then numbers: see scalar.hpp.
+  phase,
   to_number,
   to_integer,  // Saturates.
   truncate,    // For a number that is known to fit.
@@ -71,7 +73,8 @@ enum class NodeKind : std::uint8_t {
   set_property,  // Property `index` takes the operand.
   sequence,
   branch,   // The first child if the operand holds, else the second.
-  each,     // The child, with `slot` counting up to the operand, which is the same for every sprite.
+  each,     // The child, with `slot` counting up to the operand, which is the same for every sprite. Its
+            // draws go by how many rounds are left, so rounds in front of the others change none.
   loop,     // See `loop_part`.
   sustain,  // See `sustain_part`.
   par,
@@ -198,6 +201,11 @@ struct Code {
   std::vector<Site> sites;
   /// A run is short, and neither makes nor reads another sprite.
   bool is_light = false;
+  /// It reads `hit-pos` or `hit-normal`. Otherwise any hit will do.
+  bool reads_contact = false;
+  /// If it listens to events: the kept slot with the first step whose events it has yet to hear, or 0
+  /// before its first run.
+  std::optional<SlotId> first_unheard;
 
   auto operator<=>(const Code&) const = default;
 
@@ -206,6 +214,7 @@ struct Code {
   // All zeros is the start.
   std::uint32_t flag_words() const { return body.waits.end / 32 + 1; }
   std::uint32_t state_words() const { return flag_words() + kept_slots.size(); }
+  std::uint32_t word_of(SlotId kept_slot) const { return flag_words() + slots[kept_slot].kept; }
 };
 
 bool is_waiting(std::span<const Word> state, Waits waits);
@@ -225,6 +234,9 @@ void analyse(Code& code);
 
 /// Whether a node that is started may end in the same run.
 bool may_pass(const Node& node);
+
+/// Marks the sites of a routine's draws. They have the child's key, as the child's own draws do.
+inline constexpr std::uint32_t routine_draw = 1U << 31;
 
 /// Tells apart the draws of a site that runs more than once in a run.
 template <class Int>

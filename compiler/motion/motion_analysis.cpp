@@ -164,6 +164,7 @@ void analyse(Code& code) {
   std::uint32_t waits = 0;
   number_waits(code.body, waits);
   const Lifetimes measured(code);
+  if (code.first_unheard && code.slots[*code.first_unheard].life == Life::run) code.first_unheard.reset();
   int nodes_left = 256;
   code.is_light = std::ranges::all_of(
       std::array{&code.before, &code.body, &code.after},

@@ -21,7 +21,7 @@ namespace world_table {
 enum : std::uint32_t {
   clock,     // By `clock_field`.
   by_name,   // A row of `name_field` for each name.
-  payloads,  // An any for each event that programs get in this step.
+  payloads,  // A row of `payload_field` for each event that the wave's programs may have yet to hear.
   flows,
   zones,
   count,
@@ -29,9 +29,22 @@ enum : std::uint32_t {
 }  // namespace world_table
 
 namespace clock_field {
-// `step` counts from 1. `target_key` is that of the running script's target.
-enum : std::uint32_t { time, step, flows, zones, target_key, count };
+enum : std::uint32_t {
+  time,
+  cycle,          // From 0 to 1 in each `cycle_seconds`. Unlike `time` it loses no precision.
+  step,           // From 1.
+  first_to_hear,  // The first step whose events a program hears, if this is its first run.
+  flows,
+  zones,
+  target_key,  // That of the running script's target.
+  count,
+};
+inline constexpr double cycle_seconds = 1024;
 }  // namespace clock_field
+
+namespace payload_field {
+enum : std::uint32_t { value, step = any_part::count, count };
+}
 
 namespace name_field {
 enum : std::uint32_t {
@@ -59,10 +72,14 @@ inline constexpr std::array<std::string_view, count> names{"name",  "medium", "l
                                                            "right", "bottom", "radius"};
 }  // namespace zone_field
 
-/// For the channels `event` and `blackboard`.
 namespace event_field {
 enum : std::uint32_t { name, payload, xpos = payload + any_part::count, ypos, count };
 }  // namespace event_field
+
+namespace blackboard_field {
+/// `writer` is a key, and `order` counts its writes in one run.
+enum : std::uint32_t { name, value, writer = value + any_part::count, order, count };
+}  // namespace blackboard_field
 
 /// `detail` is a name that holds the rest of the message, or 0.
 namespace fault_field {
@@ -86,7 +103,8 @@ enum : std::uint32_t { target, key, x, y, move_x, move_y, width, height };  // O
 }  // namespace collision_field
 
 namespace collision_answer {
-enum : std::uint32_t { hit, time, normal_x, normal_y, count };
+/// The travel is from where the box began to where it meets the face.
+enum : std::uint32_t { hit, travel_x, travel_y, normal_x, normal_y, count };
 }  // namespace collision_answer
 
 /// Then an any for each argument, or the captured values of a function.

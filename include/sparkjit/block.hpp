@@ -45,6 +45,9 @@ struct BlockView {
   /// x and y one step ago, then two steps ago, and so on, as far as `WorldOptions::trails` asks.
   /// Steps from before a sprite's birth hold the place where it was born.
   std::span<const ColumnView> past;
+  /// Floats: the last velocity that it moved with, which it faces at rest. Empty unless a look
+  /// `faces_motion`.
+  std::span<const ColumnView> heading;
 
   bool is_live(std::size_t lane) const {
     return live == nullptr || (live[lane / 64] >> (lane % 64) & 1) != 0;

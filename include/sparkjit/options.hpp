@@ -19,6 +19,12 @@ enum class Trails {
   all,      ///< Those, and one step for every other list, to interpolate.
 };
 
+/// For tests of sparkjit itself, which must reach what a small scene would not.
+struct TestingOptions {
+  bool compiles_every_script = false;  ///< Short ones are otherwise interpreted.
+  bool threads_for_any_wave = false;   ///< Small ones otherwise stay on the caller's thread.
+};
+
 /// No option but `seed` changes a world's states.
 struct WorldOptions {
   BackendKind backend = BackendKind::jit;
@@ -27,6 +33,7 @@ struct WorldOptions {
   std::optional<std::uint64_t> seed;  ///< In place of the scene's.
   Trails trails = Trails::blurred;
   const sj_kernels* kernels = nullptr;  ///< Compiled ahead of time. With them, nothing else is compiled.
+  TestingOptions testing;
 };
 
 }  // namespace sparkjit

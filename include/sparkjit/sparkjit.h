@@ -130,8 +130,11 @@ sj_status sj_world_set_parameter(sj_world* world, const char* name, const sj_val
 sj_status sj_world_blackboard(sj_world* world, const char* name, sj_value* value);
 /* Programs get the event in the next step. `payload` may be null. */
 sj_status sj_world_deliver(sj_world* world, const char* name, const sj_value* payload);
-/* What programs emitted in the last step and since. The array lasts until this is called again. */
+/* What programs emitted since this was last called. The array lasts until it is called again. Of the events
+ * from before the latest step or pass, the newest 65,536 are kept. */
 sj_status sj_world_take_events(sj_world* world, const sj_event** events, size_t* count);
+/* How many were not, in all. `sj_world_errors` also says so, once the rest have been taken. */
+sj_status sj_world_dropped_events(sj_world* world, uint64_t* count);
 
 /* Lists ------------------------------------------------------------------------------------------------- */
 
@@ -154,6 +157,8 @@ sj_status sj_list_run(sj_world* world, sj_list list);
 /* The list in draw order, with no copy. The blocks last until the world changes or this list is read again.
  */
 sj_status sj_list_blocks(sj_world* world, sj_list list, const sj_block** blocks, size_t* count);
+/* The same for a picture: a newborn with a motion program is not live here until its first run. */
+sj_status sj_list_drawn_blocks(sj_world* world, sj_list list, const sj_block** blocks, size_t* count);
 /* Copies the list out in draw order. `count` gets its length, also when that is refused as over `capacity`.
  */
 sj_status sj_list_copy(sj_world* world, sj_list list, sj_sprite_state* states, size_t capacity,
@@ -184,7 +189,7 @@ sj_status sj_sprite_spawn(sj_world* world, sj_sprite prototype, sj_list list, ui
                           const sj_spawn_values* values, size_t value_count);
 sj_status sj_sprite_destroy(sj_world* world, sj_sprite sprite);
 sj_status sj_sprite_is_alive(sj_world* world, sj_sprite sprite, int* is_alive);
-/* Lets programs name it. */
+/* Lets programs name it. Once it has died, the name may be given again. */
 sj_status sj_sprite_name(sj_world* world, sj_sprite sprite, const char* name);
 
 sj_status sj_property_find(sj_world* world, const char* name, sj_property* property);

@@ -52,10 +52,12 @@ struct SpawnValues {
 
 struct Statistics {
   std::uint64_t steps = 0;
-  std::uint64_t live = 0;      ///< Every live sprite, prototypes too.
-  std::uint64_t updates = 0;   ///< Runs of programs, in this process.
-  std::uint64_t kernels = 0;   ///< Kernels compiled.
-  double compile_seconds = 0;  ///< A kernel is compiled inside the step that first needs it.
+  std::uint64_t live = 0;            ///< Every live sprite, prototypes too.
+  std::uint64_t updates = 0;         ///< Runs of programs, in this process.
+  std::uint64_t kernels = 0;         ///< Kernels compiled.
+  double compile_seconds = 0;        ///< A kernel is compiled inside the step that first needs it.
+  std::uint64_t threaded_waves = 0;  ///< Waves that were shared among threads.
+  std::uint64_t dropped_events = 0;  ///< That were left untaken for too long: see `World::take_events`.
 };
 
 class Engine;
@@ -87,12 +89,18 @@ class World {
   /// Shows the sprites of a list in draw order, with no copy on the JIT back end. The arrays last until
   /// the world changes; the view and its spans last for the call.
   void visit(std::size_t list, const std::function<void(const BlockView&)>& visitor) const;
+  /// The same for a picture. A newborn with a motion program does not count as live here until its first
+  /// run, unless no step runs its lists.
+  void visit_drawn(std::size_t list, const std::function<void(const BlockView&)>& visitor) const;
   /// Copies a list out, in draw order.
   std::vector<SpriteState> sprites(std::size_t list) const;
   /// The named sprites that live, in the order in which they were named.
   std::vector<NamedSprite> named_sprites() const;
-  /// Covers every live sprite's properties and lists, in any order.
+  /// Covers sprites' properties and lists, programs' variables and waits, parameters, the blackboard and
+  /// flows. The order of sprites does not count.
   std::uint64_t hash() const;
+  /// Also covers the keys that draws are made from, which depend on the seed and on the order of creation.
+  std::uint64_t hash_with_keys() const;
 
   // Lists. The scene's are numbered as in `Stage::lists`, and added ones follow.
 
@@ -116,7 +124,7 @@ class World {
              const std::vector<SpawnValues>& values = {});
   void destroy(SpriteId sprite);
   bool is_alive(SpriteId sprite) const;
-  /// Lets programs name it. A sprite may have several. A name is given once, and the world keeps it for good.
+  /// Lets programs name it. A sprite may have several. Once it has died, its names may be given again.
   void name_sprite(SpriteId sprite, std::string_view name);
 
   /// Built in, or one of the scene's `vars` that holds a number.
@@ -146,10 +154,10 @@ class World {
   void set_parameter(std::string_view name, const Value& value);
   /// Programs get the event in the next step.
   void deliver(std::string_view name, const Value& payload = {});
-  /// What programs emitted in the last step and since. Of passes made between steps, at least the last
-  /// 65,536 events are kept.
+  /// What programs emitted in the last step and since, unless it was taken.
   std::vector<Event> events() const;
-  /// The same, and forgets them.
+  /// All that they emitted since this was last called. Of those from before the latest step or pass, the
+  /// newest 65,536 are kept; `errors` and `Statistics::dropped_events` then say how many were not.
   std::vector<Event> take_events();
   Value blackboard(std::string_view name) const;
 

@@ -18,9 +18,10 @@ using Drawn = std::vector<std::vector<std::uint32_t>>;
 
 Drawn drawn(const World& world, std::size_t list) {
   Drawn sprites;
-  world.visit(list, [&](const BlockView& block) {
+  world.visit_drawn(list, [&](const BlockView& block) {
     std::vector<ColumnView> columns{block.xpos, block.ypos, block.frame, block.tick, block.look};
-    columns.insert(columns.end(), block.past.begin(), block.past.end());
+    for (const std::span<const ColumnView> more : {block.past, block.heading})
+      columns.insert(columns.end(), more.begin(), more.end());
     for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
       if (!block.is_live(lane)) continue;
       std::vector<std::uint32_t>& sprite = sprites.emplace_back();
@@ -37,7 +38,7 @@ Drawn sorted(Drawn sprites) {
 }
 
 std::string describe(const World& world) {
-  std::string text = fmt::format("{} live, hash {:016x}\n", world.statistics().live, world.hash());
+  std::string text = fmt::format("{} live, hash {:016x}\n", world.statistics().live, world.hash_with_keys());
   for (const Event& event : world.events()) {
     text += fmt::format("{} at {} {}: ", event.name, event.xpos, event.ypos);
     if (const float* number = std::get_if<float>(&event.payload)) text += fmt::format("{}", *number);
@@ -127,7 +128,8 @@ Bridge random_scene_bridge() {
 }
 
 std::optional<std::string> find_difference(const std::string& text, std::uint32_t seed,
-                                           const std::vector<WorldOptions>& jit_modes, int steps) try {
+                                           const std::vector<WorldOptions>& jit_modes, int steps,
+                                           Coverage* coverage) try {
   const Scene scene = Scene::parse(text, "scene.toml", random_scene_bridge());
   const WorldOptions interpreter{.backend = BackendKind::interpreter};
   World reference(scene, interpreter);
@@ -164,6 +166,8 @@ std::optional<std::string> find_difference(const std::string& text, std::uint32_
                          actual, totals(worlds[n]), expected, totals(reference));
     }
   }
+  for (std::size_t n = 0; coverage != nullptr && n < jit_modes.size(); ++n)
+    coverage->threaded_waves += worlds[n].statistics().threaded_waves;
   for (std::size_t list = 0; list < scene.stage().lists.size(); ++list) {
     const Drawn first = drawn(worlds[0], list);
     if (sorted(first) != sorted(drawn(reference, list)))
@@ -195,9 +199,9 @@ std::string shrink(std::string scene, const std::function<bool(const std::string
 }
 
 std::optional<std::string> hunt(std::uint32_t seed, int count, const std::vector<WorldOptions>& jit_modes,
-                                int steps) {
+                                int steps, Coverage* coverage) {
   const std::string scene = random_scene(seed, count);
-  if (!find_difference(scene, seed, jit_modes, steps)) return std::nullopt;
+  if (!find_difference(scene, seed, jit_modes, steps, coverage)) return std::nullopt;
   const std::string smallest = shrink(scene, [&](const std::string& candidate) {
     try {
       return find_difference(candidate, seed, jit_modes, steps).has_value();

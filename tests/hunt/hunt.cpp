@@ -17,12 +17,13 @@ int main(int argc, char** argv) try {
   const tbb::global_control allow_more_than_the_cores(tbb::global_control::max_allowed_parallelism, 5);
   std::vector<WorldOptions> modes;
   for (const Isa isa : system_info().instruction_sets)
-    modes.push_back({.isa = isa, .threads = static_cast<unsigned>(2 * modes.size() + 1)});
+    modes.push_back({.isa = isa,
+                     .threads = static_cast<unsigned>(2 * modes.size() + 1),
+                     .testing = {.compiles_every_script = modes.size() != 1, .threads_for_any_wave = true}});
 
   std::uint32_t seed = first;
   for (; std::chrono::steady_clock::now() < end; ++seed) {
     test::Dice dice(seed);
-    // Only a large scene uses threads.
     const bool is_large = dice.one_in(150);
     const int count = is_large ? 60'000 : dice.between(0, dice.one_in(5) ? 1200 : 70);
     if (seed % 500 == 0) fmt::print(stderr, "at seed {}\n", seed);

@@ -87,6 +87,7 @@ class Generator {
     if (is_small_ && dice_.one_in(2)) text += "box = [2, 1.5]\n";
     text += fmt::format("vars = {{ reach = 2, friend = '{}' }}\ndrag = {}\n", sprite(),
                         dice_.pick({"0", "0", "0.5"}));
+    if (has_motion() && dice_.one_in(8)) text += "face_motion = true\n";
     return text;
   }
 
