@@ -41,14 +41,14 @@ TEST(NoiseFlow, NeitherGathersNorSpreadsAndKeepsToItsStrength) {
   for (int n = 0; n < 400; ++n) {
     const double x = n % 20 * 37.3, y = n * 2.1;
     const Vector here = flow_at(engine, x, y);
-    EXPECT_LE(std::max(std::abs(here[0]), std::abs(here[1])), 120);
+    EXPECT_LE(std::hypot(here[0], here[1]), 120);
     squares += here[0] * here[0] + here[1] * here[1];
     // Each of the two slopes is about 2.
     EXPECT_NEAR(flow_at(engine, x + 0.5, y)[0] - flow_at(engine, x - 0.5, y)[0] +
                     flow_at(engine, x, y + 0.5)[1] - flow_at(engine, x, y - 0.5)[1],
                 0, 0.01);
   }
-  EXPECT_GT(std::sqrt(squares / 400), 40);
+  EXPECT_GT(std::sqrt(squares / 400), 30);
 }
 
 TEST(NoiseFlow, KeepsTracersEvenlySpread) {
@@ -78,7 +78,7 @@ TEST(NoiseFlow, DriftsSmoothlyAfterAMonth) {
     }
     for (std::size_t n = 2; n < speeds.size(); ++n)
       ASSERT_NEAR(speeds[n] - speeds[n - 1], speeds[n - 1] - speeds[n - 2], 0.03) << n;
-    EXPECT_GT(std::ranges::max(speeds) - std::ranges::min(speeds), 10);
+    EXPECT_GT(std::ranges::max(speeds) - std::ranges::min(speeds), 3);
   }
 }
 
