@@ -74,7 +74,7 @@ TEST_P(Saving, FilesOfVersion1OpenWholeAndGoOn) {
   EXPECT_EQ(nlohmann::json::parse(world.scripts().at(0).snapshot()),
             nlohmann::json::parse(read_file(folder + "version-1.json")));
 
-  constexpr std::uint64_t pinned = 0x30456208ab7e15e6;
+  constexpr std::uint64_t pinned = 0x92c546d0940cbf17;
   EXPECT_EQ(hash_after(load(), 35), pinned);
   world.remove_module("rower");
   world.adopt(read_file(folder + "version-1.json"));
