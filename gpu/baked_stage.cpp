@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "sparkjit/error.hpp"
 
@@ -104,6 +105,40 @@ void bake_looks(const Stage& stage, const Atlas& atlas, std::vector<Row>& table)
   }
 }
 
+/// From a tile's place to the corner of its picture, if pictures of that look just fill the grid's cells.
+std::optional<Row> shift_of_tiles(const Look& look, std::array<float, 2> tile) {
+  const double quarters = look.rotation / (std::numbers::pi / 2);
+  const bool stays = look.rotation_per_tick == 0 && !look.faces_motion && look.ramps.size.empty();
+  if (look.shape == Shape::dot || look.shape == Shape::glow || !stays ||
+      std::abs(quarters - std::round(quarters)) > 1e-6) {
+    return std::nullopt;
+  }
+  std::array size = look.size;
+  std::array middle{(0.5F - look.origin[0]) * size[0], (0.5F - look.origin[1]) * size[1]};
+  for (long turns = std::lround(quarters) & 3; turns > 0; --turns) {
+    size = {size[1], size[0]};
+    middle = {-middle[1], middle[0]};
+  }
+  if (size != tile) return std::nullopt;
+  return Row{middle[0] - size[0] / 2, middle[1] - size[1] / 2};
+}
+
+/// Appends two rows for each grid, and points its look to them.
+void bake_grids(const Stage& stage, std::vector<Row>& table) {
+  std::map<std::uint32_t, std::vector<Row>> rows_of_look;
+  for (const auto& [look, corner, tile] : stage.grids) {
+    const std::optional<Row> shift = shift_of_tiles(stage.looks.at(look), tile);
+    if (!shift) continue;
+    std::vector<Row>& rows = rows_of_look[look];
+    rows.insert(rows.end(), {Row{corner[0], corner[1], tile[0], tile[1]}, *shift});
+  }
+  for (const auto& [look, rows] : rows_of_look) {
+    table[look * look_rows + look_grids] = {static_cast<float>(table.size()),
+                                            static_cast<float>(rows.size()) / 2};
+    table.insert(table.end(), rows.begin(), rows.end());
+  }
+}
+
 }  // namespace
 
 void LookNeeds::add(const LookNeeds& other) {
@@ -115,7 +150,12 @@ void LookNeeds::add(const LookNeeds& other) {
 BakedStage::BakedStage(const Stage& stage, const Gpu& gpu)
     : atlas(stage, gpu.properties.limits.maxImageDimension2D), background(stage.background) {
   bake_looks(stage, atlas, table);
-  for (const Look& look : stage.looks) any_look.add(looks.emplace_back(needs_of(look)));
+  bake_grids(stage, table);
+  for (std::size_t index = 0; index < stage.looks.size(); ++index) {
+    LookNeeds& needs = looks.emplace_back(needs_of(stage.looks[index]));
+    if (table[index * look_rows + look_grids][1] > 0) needs.features |= feature_tiles;
+    any_look.add(needs);
+  }
   for (const ListStyle& style : stage.lists) {
     lists.push_back({style, static_cast<std::int32_t>(table.size())});
     table.push_back({0, 1});

@@ -25,7 +25,8 @@ struct BakedStage {
   BakedStage(const Stage& stage, const Gpu& gpu);
 
   Atlas atlas;
-  std::vector<Row> table;  ///< The looks first, then the ramps, sheets and followers that they point to.
+  std::vector<Row>
+      table;  ///< The looks first, then the ramps, sheets, grids and followers that they point to.
   std::vector<LookNeeds> looks;
   LookNeeds any_look;
   std::vector<BakedList> lists;

@@ -128,6 +128,7 @@ void read_map(Section& section, SceneData& scene, StageReader& stage, Diagnostic
                            {property::frame, static_cast<Word>(tile.id)}}});
   }
   if (!list) return;
+  scene.stage.grids.push_back({drawn.shared.look, corner, size});
   drawn.lists = {*list};
   drawn.count = drawn.rows.size();
   add_entry(scene, std::move(drawn), field);

@@ -21,7 +21,8 @@ const int look_color = 1;  // with straight alpha
 const int look_turn = 2;   // rotation, rotation for each tick, whether it faces its motion, paint
 const int look_ramp = 3;   // first row, first tick, entries for each tick, last entry
 const int look_sheet = 4;  // row of level 0, last level, columns, last frame
-const int look_rows = 5;
+const int look_grids = 5;  // first row and count of the grids whose cells it fills
+const int look_rows = 6;
 
 // What fills a sprite's box.
 const int paint_dot = 0;
@@ -36,6 +37,7 @@ const int feature_faces_motion = 2;
 const int feature_ramps = 4;
 const int feature_tint = 8;
 const int feature_shutter = 16;
+const int feature_tiles = 32;
 
 // Each instance draws this many quads. One would leave wide hardware idle, and lavapipe cuts runs of
 // more than 1,024 indices in the middle of a quad.

@@ -120,6 +120,26 @@ vec2 corner_of(vec2 center, vec2 extent, vec2 axis, vec2 streak) {
   return clamp(center + corner * extent, vec2(0), picture_size);
 }
 
+// Two soft edges that meet let the background through, so a tile has hard ones. Its corners come from
+// the grid, to be the same bits as its neighbours': the rasteriser then gives each pixel to just one.
+// Returns whether the sprite is a tile, and if so moves `pixel` to this vertex's corner of it.
+bool fit_to_grid(inout vec2 pixel) {
+  if (last_step != vec2(0) || mean_step != vec2(0) || read(column_scale) != 1 || read(column_angle) != 0) return false;
+  ivec2 grids = ivec2(read_look(look_grids));
+  for (int row = grids.x; row < grids.x + 2 * grids.y; row += 2) {
+    vec4 grid = texelFetch(table, row);  // the first cell's corner, and its size
+    vec2 index = round((position - grid.xy) / grid.zw);
+    precise vec2 miss = grid.xy + index * grid.zw - position;
+    if (!all(lessThan(abs(miss), grid.zw / 1024))) continue;
+    index += vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1);
+    precise vec2 place = grid.xy + index * grid.zw - camera_center + texelFetch(table, row + 1).xy;
+    precise vec2 corner = picture_size / 2 + (place.x * camera_axis + place.y * vec2(-camera_axis.y, camera_axis.x)) * zoom;
+    pixel = camera_axis.y == 0 ? clamp(corner, vec2(0), picture_size) : corner;
+    return true;
+  }
+  return false;
+}
+
 void main() {
   gl_Position = vec4(0, 0, 0, 1);  // Four corners in one place draw nothing.
   uint quad = gl_InstanceIndex * quads_per_instance + (gl_VertexIndex >> 2);
@@ -145,12 +165,14 @@ void main() {
   vec2 streak = shutter ? turn(-mean_step * shutter_steps, camera_axis * zoom) : vec2(0);
   vec2 extent = abs(size) / 2 + (paint == paint_glow ? 0 : 0.5);
   vec2 pixel = corner_of(center, extent, axis, streak);
+  bool is_tile = has(feature_tiles) && fit_to_grid(pixel);
 
   vec2 to_box = sign(size) / extent;
   box = vec4(turn_back(pixel - center, axis) * to_box, extent);
+  if (is_tile && paint == paint_square) box = vec4(0, 0, 1, 1);  // Each pixel is then its middle.
   color = vec4(tint.rgb, coverage) * (tint.a * copy.z);
   if (textured) cell = find_cell(size);
-  extras = vec3(turn_back(streak, axis) * to_box, paint);
+  extras = vec4(turn_back(streak, axis) * to_box, paint, is_tile);
 
   bool is_finite = dot(abs(center) + abs(size) + abs(streak), vec2(1)) < 1e30;
   if (is_finite && tint.a * copy.z > 0 && size.x * size.y != 0) gl_Position.xy = pixel * 2 / picture_size - 1;

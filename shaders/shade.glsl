@@ -28,6 +28,7 @@ vec4 sample_image(vec2 place) {
   vec2 unit = (place * box.zw + (nearest ? 1.0 / 64 : 0)) / (2 * box.zw - 1) + 0.5;
   vec2 texel = nearest ? floor(unit * cell.zw) + 0.5 : unit * cell.zw;
   float share = nearest ? float(floor(unit) == vec2(0)) : square_share(place);
+  if (has(feature_tiles) && extras.w > 0.5) share = 1;
   // Half a texel from the cell's edge, filtering cannot reach a neighbour.
   return textureLod(atlas, cell.xy + clamp(texel, vec2(0.5), cell.zw - 0.5), 0) * share;
 }

@@ -28,4 +28,4 @@ layout(location = 1) noperspective VARYING vec4 color;  // premultiplied, with a
 #define EXTRA(index) layout(location = index) noperspective VARYING
 #endif
 EXTRA(2) vec4 cell;    // corner and size of the sprite's picture in the atlas
-EXTRA(3) vec3 extras;  // from the sprite's centre to the streak's tail; the paint
+EXTRA(3) vec4 extras;  // from the sprite's centre to the streak's tail; the paint; 1 for a tile

@@ -66,6 +66,12 @@ struct Look {
   }
 };
 
+/// Where a map's tiles stand. Sprites of its look that rest there are drawn to meet without a seam.
+struct TileGrid {
+  std::uint32_t look = 0;
+  std::array<float, 2> corner{}, tile{};
+};
+
 enum class Blend { alpha, add };
 
 /// A copy of the sprite, `offset` times its speed ahead of it.
@@ -117,6 +123,7 @@ struct Stage {
   std::vector<Look> looks;
   std::vector<Image> images;
   Camera camera;
+  std::vector<TileGrid> grids;
 };
 
 }  // namespace sparkjit

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
-add_executable(sparkjit_draw_tests blur_test.cpp drawing.cpp host_pass_test.cpp look_test.cpp player_test.cpp upload_test.cpp)
+add_executable(sparkjit_draw_tests blur_test.cpp drawing.cpp host_pass_test.cpp look_test.cpp player_test.cpp
+               tile_test.cpp upload_test.cpp)
 target_link_libraries(sparkjit_draw_tests PRIVATE sparkjit_gpu fmt::fmt GTest::gmock_main Vulkan::Vulkan)
 target_compile_options(sparkjit_draw_tests PRIVATE -O0)
 # One process, so that the tests share their compiled pipelines.

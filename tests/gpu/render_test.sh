@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # `sparkjit render` as a user runs it, with no display.
-examples=$(realpath "$(dirname "$0")/../../examples")
+cases=$(realpath "$(dirname "$0")")
+examples=$cases/../../examples
 # shellcheck source=tests/gpu/common.sh
 source "$(dirname "$0")/common.sh"
 unset DISPLAY
@@ -43,6 +44,12 @@ for expected in mp4:102,76,6 webm:102,76,6 gif:101,75,5; do
 done
 render scene.toml --from 2 --steps 2 -o still.gif
 expect_equal "$(pixel 150 200 -i still.gif)" ffffff
+
+# A map under a camera that lies between pixels shows no seams.
+write_image tile-seams.png 48x16 0xc8c8c8
+cp "$cases/tile-seams.toml" .
+render tile-seams.toml --steps 1 -o tiles.png
+expect_equal "$(ffmpeg -v error -i tiles.png -pix_fmt rgb24 -f rawvideo - | od -An -v -tu1 -w1 | sort -u | xargs)" 200
 
 # A progress bar on a terminal.
 # shellcheck disable=SC2016
