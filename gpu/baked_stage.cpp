@@ -33,8 +33,18 @@ Value evaluate(const std::vector<Stop<Value>>& stops, double tick, Value neutral
   return mix(last.value, next->value, (tick - last.tick) / (static_cast<double>(next->tick) - last.tick));
 }
 
-/// Appends the entries, two rows each, and returns the look's row that points to them.
-Row bake_ramps(const Ramps& ramps, std::vector<Row>& table) {
+/// The low 32 bits of a number, as two floats that hold them exactly.
+std::array<float, 2> halves_of(std::int64_t number) {
+  return {static_cast<float>(number >> 16 & 0xFFFF), static_cast<float>(number & 0xFFFF)};
+}
+
+struct BakedRamps {
+  Row pointer{};
+  std::int32_t first_tick = 0;
+};
+
+/// Appends the entries, two rows each.
+BakedRamps bake_ramps(const Ramps& ramps, std::vector<Row>& table) {
   std::vector<double> ticks;
   const auto add_ends = [&](const auto& stops) {
     if (!stops.empty()) ticks.insert(ticks.end(), {1.0 * stops.front().tick, 1.0 * stops.back().tick});
@@ -47,15 +57,15 @@ Row bake_ramps(const Ramps& ramps, std::vector<Row>& table) {
   const double last_entry = std::min(last - first, max_ramp_entries);
   const double ticks_per_entry = last_entry == 0 ? 1 : (last - first) / last_entry;
 
-  const Row pointer{static_cast<float>(table.size()), static_cast<float>(first),
-                    static_cast<float>(1 / ticks_per_entry), static_cast<float>(last_entry)};
+  const Row pointer{static_cast<float>(table.size()), static_cast<float>(1 / ticks_per_entry),
+                    static_cast<float>(last_entry)};
   for (int entry = 0; entry <= last_entry; ++entry) {
     const double tick = first + entry * ticks_per_entry;
     const auto [red, green, blue, alpha] = evaluate(ramps.color, tick, Color{});
     table.push_back({red, green, blue, alpha * evaluate(ramps.opacity, tick, 1.0F)});
     table.push_back({evaluate(ramps.size, tick, 1.0F)});
   }
-  return pointer;
+  return {pointer, static_cast<std::int32_t>(first)};
 }
 
 int paint_of(const Look& look) {
@@ -84,7 +94,7 @@ void bake_looks(const Stage& stage, const Atlas& atlas, std::vector<Row>& table)
     sheet_rows[sheet] = table.size();
     table.insert(table.end(), levels.begin(), levels.end());
   }
-  std::map<Ramps, Row> baked_ramps;
+  std::map<Ramps, BakedRamps> baked_ramps;
   for (std::size_t index = 0; index < stage.looks.size(); ++index) {
     const Look& look = stage.looks[index];
     const auto [ramps, is_new] = baked_ramps.try_emplace(look.ramps);
@@ -93,9 +103,13 @@ void bake_looks(const Stage& stage, const Atlas& atlas, std::vector<Row>& table)
     Row* rows = &table[index * look_rows];
     rows[look_box] = {look.size[0], look.size[1], look.origin[0], look.origin[1]};
     rows[look_color] = {look.color.red, look.color.green, look.color.blue, look.color.alpha};
-    rows[look_turn] = {look.rotation, look.rotation_per_tick, look.faces_motion ? 1.0F : 0.0F,
-                       static_cast<float>(paint_of(look))};
-    rows[look_ramp] = ramps->second;
+    const double turns = std::remainder(look.rotation_per_tick / (2 * std::numbers::pi), 1);
+    const double coarse = std::round(turns * 0x1p32);
+    rows[look_turn] = {look.rotation, static_cast<float>(turns - coarse * 0x1p-32),
+                       look.faces_motion ? 1.0F : 0.0F, static_cast<float>(paint_of(look))};
+    rows[look_ramp] = ramps->second.pointer;
+    const std::array spin = halves_of(std::llround(coarse)), first_tick = halves_of(ramps->second.first_tick);
+    rows[look_ticks] = {spin[0], spin[1], first_tick[0], first_tick[1]};
     rows[look_sheet] = {0, 0, 1, 0};
     if (look.shape != Shape::image) continue;
     const Sheet sheet = Sheet::of(look);

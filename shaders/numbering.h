@@ -18,11 +18,12 @@ const int max_columns = column_past + 2 * 16;
 // The rows of a look in the table.
 const int look_box = 0;    // width, height, origin x, origin y
 const int look_color = 1;  // with straight alpha
-const int look_turn = 2;   // rotation, rotation for each tick, whether it faces its motion, paint
-const int look_ramp = 3;   // first row, first tick, entries for each tick, last entry
+const int look_turn = 2;   // rotation, fine turns for each tick, whether it faces its motion, paint
+const int look_ramp = 3;   // first row, entries for each tick, last entry
 const int look_sheet = 4;  // row of level 0, last level, columns, last frame
 const int look_grids = 5;  // first row and count of the grids whose cells it fills
-const int look_rows = 6;
+const int look_ticks = 6;  // in halves of 16 bits: 2^-32 turns for each tick, and the ramps' first tick
+const int look_rows = 7;
 
 // What fills a sprite's box.
 const int paint_dot = 0;

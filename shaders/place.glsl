@@ -63,10 +63,19 @@ vec3 follower(uint copy) {
   return vec3(offset, entry.y * (fades ? min(2 * length(offset), 1) : 1));
 }
 
+// A float cannot tell one tick from the next after three days, so ticks are worked with as integers.
+int join_halves(vec2 halves) { return int(halves.x) << 16 | int(halves.y); }
+
+// What `rotation_per_tick` has added. Whole turns drop out as the product wraps.
+float spin(float fine_turns) {
+  int tick = int(read_bits(column_tick)), coarse = join_halves(read_look(look_ticks).xy);
+  float behind = last_step == vec2(0) ? 0 : lag;
+  return full_turn * ((float(coarse * tick) - coarse * behind) / 4294967296.0 + fine_turns * tick);
+}
+
 vec2 heading() {
   vec4 rule = read_look(look_turn);
-  float ticks = read(column_tick) - (last_step == vec2(0) ? 0 : lag);
-  float angle = mod(read(column_angle) + rule.x + rule.y * ticks, full_turn);
+  float angle = mod(read(column_angle) + rule.x + spin(rule.y), full_turn);
   vec2 axis = angle == 0 ? vec2(1, 0) : vec2(cos(angle), sin(angle));
   if (has(feature_faces_motion)) {
     vec2 velocity = read_pair(column_xvel);
@@ -77,7 +86,9 @@ vec2 heading() {
 
 void apply_ramps(inout vec4 tint, inout vec2 size) {
   vec4 ramp = read_look(look_ramp);
-  int row = int(ramp.x) + 2 * int(clamp((read(column_tick) - ramp.y) * ramp.z, 0, ramp.w));
+  int first = join_halves(read_look(look_ticks).zw);
+  uint since = uint(max(int(read_bits(column_tick)), first) - first);
+  int row = int(ramp.x) + 2 * int(min(since * ramp.y, ramp.z));
   tint *= texelFetch(table, row);
   size *= texelFetch(table, row + 1).x;
 }

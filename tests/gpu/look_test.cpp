@@ -127,6 +127,23 @@ TEST(Pose, OriginRotationAndTurnPerTickMoveThePictureAboutItsPlace) {
   EXPECT_THAT(red_centroid(draw(square(arm + "face_motion = true"))), is_place(42, 32));
 }
 
+TEST(Pose, TurnsEvenlyWithEachTickAfterAMonth) {
+  Stage stage = square_stage();
+  // The rates are exact as floats, so the product below is exact as a double.
+  for (const float rate : {0.109375F, -7.5F, 0x1p-26F}) {
+    stage.looks[0] = {
+        .shape = Shape::square, .size = {30, 4}, .origin = {0, 0.5F}, .rotation_per_tick = rate};
+    for (const int tick : {155'520'000, 155'520'001, 155'520'002, 155'520'003, INT32_MAX, -155'520'001}) {
+      Blocks blocks;
+      blocks.add({32}, {32}).tick = blocks.integers({tick});
+      const double angle = static_cast<double>(rate) * tick;
+      EXPECT_THAT(red_centroid(blocks.draw(stage)),
+                  is_place(32 + 15 * std::cos(angle), 32 + 15 * std::sin(angle)))
+          << rate << " at " << tick;
+    }
+  }
+}
+
 TEST(Pose, AngleScaleAndTintComeFromColumns) {
   Stage stage = square_stage();
   stage.looks[0] = {.shape = Shape::square, .size = {8, 2}, .origin = {0, 0}, .color = {0, 0, 0, 1}};
@@ -188,6 +205,19 @@ TEST(Ramps, MayLastMillionsOfTicksAndReadNarrowColumns) {
   const Image image = blocks.draw(stage);
   EXPECT_THAT(red(image, 4, 4), is_level(0.75));
   for (int lane = 0; lane < 5; ++lane) EXPECT_THAT(red(image, 4 + 10 * lane, 20), is_level(lane / 4.0));
+}
+
+TEST(Ramps, ChangeWithEachTickAfterAMonth) {
+  for (const int first : {155'520'003, -155'520'003}) {
+    Stage stage = square_stage();
+    stage.looks[0].ramps.opacity = {{first, 0.2F}, {first + 4, 1}};
+    Blocks blocks;
+    blocks.add({4, 14, 24, 34, 44, 54}, {4, 4, 4, 4, 4, 4}).tick =
+        blocks.integers({INT32_MIN, first + 1, first + 2, first + 3, first + 4, INT32_MAX});
+    const Image image = blocks.draw(stage);
+    for (int lane = 0; lane < 6; ++lane)
+      EXPECT_THAT(red(image, 4 + 10 * lane, 4), is_level(std::min(0.2 + 0.2 * lane, 1.0))) << first;
+  }
 }
 
 TEST(Sheets, ShowTheFrameAndHideANegativeOneAndTheDead) {
