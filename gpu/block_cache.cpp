@@ -27,6 +27,19 @@ std::uint64_t device_range(const Gpu& gpu) {
 
 }  // namespace
 
+BlockParts BlockParts::slice(std::uint32_t first, std::uint32_t count) const {
+  BlockParts part = *this;
+  part.lanes = std::min(count, lanes - first);
+  for (std::uint32_t column = 0; column < column_count; ++column) {
+    if (arrays[column].empty()) continue;
+    const std::uint32_t width = header.columns[column].width;
+    part.arrays[column] = column == column_live
+                              ? arrays[column].subspan(first / 8, (part.lanes + 63) / 64 * 8)
+                              : arrays[column].subspan(first * width, part.lanes * width);
+  }
+  return part;
+}
+
 BlockCache::Key BlockCache::Key::of(const BlockParts& parts) {
   Key key{.column_count = parts.column_count,
           .column_capacity = std::max(std::bit_ceil(parts.lanes * 4), least_column_capacity)};
@@ -48,6 +61,12 @@ BlockCache::BlockCache(const Gpu& gpu, const DeviceOptions& options)
       max_page_bytes_(std::min<std::uint64_t>(options.buffer_bytes, device_range(gpu))),
       layout_(gpu.device, VK_SHADER_STAGE_VERTEX_BIT,
               {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC}) {}
+
+std::uint32_t BlockCache::lanes_that_fit(const BlockParts& parts) const {
+  Key key = Key::of(parts);
+  while (key.slot_bytes() > max_page_bytes_ && key.column_capacity > 64 * 4) key.column_capacity /= 2;
+  return key.column_capacity / 4;
+}
 
 BlockCache::Binding BlockCache::send(BlockParts& parts) {
   const Key key = Key::of(parts);

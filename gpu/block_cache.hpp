@@ -17,6 +17,9 @@ struct BlockParts {
   std::uint32_t column_count = 0;
   std::uint32_t lanes = 0;
   std::uint64_t version = 0;
+
+  /// At most `count` of its lanes, from `first`, which is a multiple of 64.
+  BlockParts slice(std::uint32_t first, std::uint32_t count) const;
 };
 
 /// Keeps the blocks of the last frame on the device, and sends only the columns that have changed.
@@ -35,6 +38,8 @@ class BlockCache {
   VkDescriptorSetLayout layout() const { return layout_; }
   bool is_staged() const { return staged_; }
 
+  /// How many of that block's lanes fit in one buffer. A longer block must be sent in slices.
+  std::uint32_t lanes_that_fit(const BlockParts& parts) const;
   /// Fills in where each column's array lies, in `parts.header`.
   Binding send(BlockParts& parts);
   /// Records the copies that staging needs, and forgets the blocks that this frame did not send.

@@ -111,9 +111,13 @@ DrawStatistics Painter::prepare(VkCommandBuffer commands, const BlockSource& blo
     blocks(list, [&](const BlockView& block) {
       const bool all_hidden = block.frame.width == 0 && block.frame[0] < 0;
       if (block.live_count == 0 || all_hidden) return;
-      BlockPlan plan(block, stage, style.blur, view);
-      draws_.push_back(
-          {list, pipeline_for(plan.variant), cache_.send(plan.parts), block.lanes * plan.variant.copies});
+      const BlockPlan plan(block, stage, style.blur, view);
+      const std::uint32_t most = cache_.lanes_that_fit(plan.parts);
+      for (std::uint32_t first = 0; first < block.lanes; first += most) {
+        BlockParts slice = plan.parts.slice(first, most);
+        draws_.push_back(
+            {list, pipeline_for(plan.variant), cache_.send(slice), slice.lanes * plan.variant.copies});
+      }
       sprites += block.live_count;
     });
   }
