@@ -145,6 +145,8 @@ bool fit_to_grid(inout vec2 pixel) {
     index += vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1);
     precise vec2 place = grid.xy + index * grid.zw - camera_center + texelFetch(table, row + 1).xy;
     precise vec2 corner = picture_size / 2 + (place.x * camera_axis + place.y * vec2(-camera_axis.y, camera_axis.x)) * zoom;
+    // On every rasteriser's grid. Between two of its points, a quad that is clipped may round the other way.
+    corner = round(corner * 16) / 16;
     pixel = camera_axis.y == 0 ? clamp(corner, vec2(0), picture_size) : corner;
     return true;
   }

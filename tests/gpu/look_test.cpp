@@ -138,7 +138,7 @@ TEST(Pose, TurnsEvenlyWithEachTickAfterAMonth) {
       blocks.add({32}, {32}).tick = blocks.integers({tick});
       const double angle = static_cast<double>(rate) * tick;
       EXPECT_THAT(red_centroid(blocks.draw(stage)),
-                  is_place(32 + 15 * std::cos(angle), 32 + 15 * std::sin(angle)))
+                  is_place(32 + 15 * std::cos(angle), 32 + 15 * std::sin(angle), 0.15))
           << rate << " at " << tick;
     }
   }
