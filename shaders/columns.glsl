@@ -17,13 +17,17 @@ layout(set = 1, binding = 1) uniform Header {
 
 uint lane;
 
+// lavapipe 22 compiles a shader that branches on a uniform again for every frame, and never frees it.
+// So what the header says is mixed with a zero that it cannot see through.
+uint hidden_zero() { return uint(gl_InstanceIndex) >> 31; }
+
 bool is_array(int column) { return column >= column_past || (arrays >> column & 1) != 0; }
 
 uint word(int column, uint index) { return texelFetch(words, int(columns[column].first_word + index)).x; }
 
 uint read_bits(int column) {
   uint base = columns[column].base;
-  if (!is_array(column)) return base;
+  if (!is_array(column)) return base | hidden_zero();
   uint width = columns[column].width;
   uint byte = lane * width;
   uint mask = width == 4 ? ~0u : width * 255;
@@ -40,6 +44,6 @@ vec2 read_pair(int column) { return vec2(read(column), read(column + 1)); }
 bool is_live() { return !is_array(column_live) || (word(column_live, lane >> 5) >> (lane & 31) & 1) != 0; }
 
 vec4 read_look(int row) {
-  if (!is_array(column_look)) return shared_look[row];
+  if (!is_array(column_look)) return uintBitsToFloat(floatBitsToUint(shared_look[row]) | hidden_zero());
   return texelFetch(table, int(read_bits(column_look)) * look_rows + row);
 }
