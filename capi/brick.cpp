@@ -151,7 +151,13 @@ int sprite_set_velocity(sprite* target, int x, int y) {
 }
 
 int sprite_set_frame(sprite* target, int frame) {
-  return on_sprite(target, [&](World& world, SpriteId id) { world.set(id, SpriteProperty::frame, frame); });
+  return on_sprite(target, [&](World& world, SpriteId id) {
+    const double before = world.get(id, SpriteProperty::frame);
+    world.set(id, SpriteProperty::frame, frame);
+    // The world wraps a frame that the sprite lacks, where Brick ignores it.
+    if (frame < -1 || world.get(id, SpriteProperty::frame) != frame)
+      world.set(id, SpriteProperty::frame, before);
+  });
 }
 
 list* list_create() {

@@ -47,6 +47,7 @@ int sprite_get_velocity(sprite* source, int* x, int* y) SJ_BRICK(sprite_get_velo
 int sprite_get_frame(sprite* source, int* frame) SJ_BRICK(sprite_get_frame);
 int sprite_set_position(sprite* target, int x, int y) SJ_BRICK(sprite_set_position);
 int sprite_set_velocity(sprite* target, int x, int y) SJ_BRICK(sprite_set_velocity);
+/* -1 hides the sprite. Any other frame that it lacks is ignored. */
 int sprite_set_frame(sprite* target, int frame) SJ_BRICK(sprite_set_frame);
 
 list* list_create(void) SJ_BRICK(list_create);

@@ -59,6 +59,25 @@ TEST_F(Brick, SetsCopiesAndRunsASprite) {
   EXPECT_EQ(yvel, 3);
 }
 
+/// The frame of a sprite that has `frames` of them, after each of these is set in turn.
+std::vector<int> frames_after(int frames, std::vector<int> wanted) {
+  sprite* const subject = sprite_create();
+  sj_sprite handle = 0;
+  brick_sprite_handle(subject, &handle);
+  sj_sprite_set_frames(brick_world(), handle, frames);
+  for (int& frame : wanted) {
+    EXPECT_EQ(sprite_set_frame(subject, frame), 0);
+    sprite_get_frame(subject, &frame);
+  }
+  return wanted;
+}
+
+TEST_F(Brick, MinusOneHidesAndAnyOtherMissingFrameIsIgnored) {
+  EXPECT_THAT(frames_after(3, {2, 3, 4, -2, -3, -1, 3, INT32_MIN, 0}),
+              ElementsAre(2, 2, 2, 2, 2, -1, -1, -1, 0));
+  EXPECT_THAT(frames_after(0, {70, -2, -1}), ElementsAre(70, 70, -1));
+}
+
 TEST_F(Brick, ProgramsNameSpritesAndListsByPointer) {
   list* const sparks = list_create();
   sprite* const spark = with_program("add xpos, 10\nce-lt 3\nlrem " + id(sparks) + "\ndel");
