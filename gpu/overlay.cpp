@@ -27,15 +27,34 @@ ImGuiStyle scaled_style(float scale) {
   return style;
 }
 
+/// ImGui has moved the render pass twice since 1.86.
+void start_backend(auto& info, VkRenderPass pass) {
+  if constexpr (requires { info.PipelineInfoMain; }) {
+    info.PipelineInfoMain.RenderPass = pass;
+    ImGui_ImplVulkan_Init(&info);
+  } else if constexpr (requires { info.RenderPass; }) {
+    info.RenderPass = pass;
+    ImGui_ImplVulkan_Init(&info);
+  } else {
+    ImGui_ImplVulkan_Init(&info, pass);
+  }
+}
+
 }  // namespace
 
-Overlay::Overlay(const Window& window, const Device& device, VkRenderPass pass, Frames& frames)
+Overlay::Overlay(const Window& window, const Device& device, VkRenderPass pass,
+                 [[maybe_unused]] Frames& frames)
     : window_(window), device_(device), font_scale_(screen_scale(window)) {
-  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+  // Enough for any version of ImGui. Later ones keep several font textures, and free them.
+  constexpr std::uint32_t each = 8;
+  const std::array<VkDescriptorPoolSize, 3> sizes{{{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, each},
+                                                   {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, each},
+                                                   {VK_DESCRIPTOR_TYPE_SAMPLER, each}}};
   const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = 1,
-                                        .poolSizeCount = 1,
-                                        .pPoolSizes = &size};
+                                        .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT,
+                                        .maxSets = each * sizes.size(),
+                                        .poolSizeCount = sizes.size(),
+                                        .pPoolSizes = sizes.data()};
   pool_ = {device, vkCreateDescriptorPool, pool, "make a descriptor pool"};
 
   ImGui::CreateContext();
@@ -53,11 +72,13 @@ Overlay::Overlay(const Window& window, const Device& device, VkRenderPass pass, 
                                  .MinImageCount = frames_in_flight,
                                  .ImageCount = frames_in_flight,
                                  .CheckVkResultFn = [](VkResult result) { check(result, "draw the panel"); }};
-  ImGui_ImplVulkan_Init(&info, pass);
+  start_backend(info, pass);
+#if IMGUI_VERSION_NUM < 19000  // Later ones send the font themselves.
   ImGui_ImplVulkan_CreateFontsTexture(frames.begin());
   frames.submit();
   frames.finish();
   ImGui_ImplVulkan_DestroyFontUploadObjects();
+#endif
 }
 
 Overlay::~Overlay() {
@@ -74,8 +95,12 @@ void Overlay::begin() {
   ImGuiIO& io = ImGui::GetIO();
   // ImGui asks for the two sizes one after the other, so during a resize their ratio can be anything.
   const float scale = std::max(screen_scale(window_) / std::max(io.DisplayFramebufferScale.x, 1.0F), 1.0F);
-  io.FontGlobalScale = scale / font_scale_;
   ImGui::GetStyle() = scaled_style(scale);
+#if IMGUI_VERSION_NUM < 19200
+  io.FontGlobalScale = scale / font_scale_;
+#else
+  ImGui::GetStyle().FontScaleMain = scale / font_scale_;
+#endif
   ImGui::NewFrame();
 }
 
