@@ -22,14 +22,23 @@ std::span<const char* const> surface_extensions() {
   return {names, count};
 }
 
+/// Shrinks a size, keeping its shape, until the window fits the work area once the system has scaled it.
+std::array<std::uint32_t, 2> fit_to_screen(std::array<std::uint32_t, 2> size, GLFWmonitor* monitor) {
+  constexpr double title_bar = 48;  // Its true height is not known before there is a window.
+  int width = 0, height = 0;
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+  float across = 1, down = 1;
+  glfwGetMonitorContentScale(monitor, &across, &down);
+  const double share = std::min(1.0 * width / across / size[0], (1.0 * height / down - title_bar) / size[1]);
+  if (!(share > 0 && share < 1)) return size;
+  for (std::uint32_t& side : size) side = std::max(side * share + 1e-6, 1.0);
+  return size;
+}
+
 GLFWwindow* open_window(std::array<std::uint32_t, 2> size) {
   glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  // A scene far larger than the screen opens at the screen's size, and is scaled to fit.
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
-    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
-    size = {std::min<std::uint32_t>(size[0], mode->width), std::min<std::uint32_t>(size[1], mode->height)};
-  }
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) size = fit_to_screen(size, monitor);
   GLFWwindow* window =
       glfwCreateWindow(static_cast<int>(size[0]), static_cast<int>(size[1]), "", nullptr, nullptr);
   if (window == nullptr) fail_to_open();

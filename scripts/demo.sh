@@ -11,9 +11,10 @@ if [[ ! -f build/release/build.ninja ]]; then
 fi
 cmake --build --preset release --target sparkjit_command
 
-if [[ -n ${DISPLAY:-} ]]; then
-  exec build/release/bin/sparkjit view examples/fountain.toml
+# Debian 12's GLFW speaks only X11, so a Wayland display may still give no window.
+if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]] && build/release/bin/sparkjit view examples/fountain.toml; then
+  exit
 fi
 build/release/bin/sparkjit render examples/fountain.toml --steps 400 -o build/fountain.png
-echo "There is no display, so the fountain is in a picture:"
+echo "There is no window, so the fountain is in a picture:"
 echo "$PWD/build/fountain.png"

@@ -117,4 +117,13 @@ open_viewer
 await ff0000 screen 206 406
 close_viewer
 
+# There a large scene shrinks to the screen, 1024 by 768, in its own shape and with room for a title bar.
+for expected in 1920x1080:1024x576 300x600:336x672; do
+  size=${expected%:*}
+  echo "size = [${size/x/, }]" >scene.toml
+  open_viewer
+  expect_equal "$(xdotool getwindowgeometry "$window" | awk '/Geometry/ { print $2 }')" "${expected#*:}"
+  close_viewer
+done
+
 timeout 30 "$sparkjit" view scene.toml --steps 5
