@@ -16,7 +16,7 @@ target_link_libraries(sparkjit_command PRIVATE sparkjit::sparkjit CLI11::CLI11 f
 
 if(SPARKJIT_RENDERER)
   pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-  target_sources(sparkjit_command PRIVATE draw_commands.cpp picture_files.cpp video.cpp)
+  target_sources(sparkjit_command PRIVATE draw_commands.cpp ffmpeg.cpp picture_files.cpp video.cpp)
   target_link_libraries(sparkjit_command PRIVATE PkgConfig::stb)
 else()
   target_sources(sparkjit_command PRIVATE no_draw_commands.cpp)

@@ -22,16 +22,17 @@ void check_usage(const Arguments& arguments, const CLI::App& command) {
   }
 }
 
-std::string generate(const Arguments& arguments) {
-  const Scene scene = Scene::load(arguments.scene);
+std::string generate(const Scene& scene, const Arguments& arguments) {
   if (!arguments.listing) return compile_object(scene, arguments.object);
   return list_kernels(scene, *arguments.listing, arguments.isa);
 }
 
 void compile(const Arguments& arguments) {
-  if (arguments.output.empty()) return print(generate(arguments));
+  const Scene scene = Scene::load(arguments.scene);
+  if (arguments.output.empty()) return print(generate(scene, arguments));
+  check_not_input(arguments.output, scene.files());
   const PendingFile file(arguments.output);
-  file.write(generate(arguments));
+  file.write(generate(scene, arguments));
   file.commit();
 }
 

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "interrupt.hpp"
+#include "picture_files.hpp"
 #include "progress_bar.hpp"
 #include "sparkjit/viewer.hpp"
 #include "video.hpp"
@@ -44,9 +45,8 @@ void draw_steps(World& world, const RenderArguments& arguments, std::uint64_t fi
                 const std::function<void(const Image&, std::uint64_t step)>& keep) {
   Renderer renderer(world.scene().stage(), arguments.device);
   ProgressBar progress(std::max<std::uint64_t>(arguments.steps, 1));
-  const InterruptGuard guard;
   for (std::uint64_t step = 0;; ++step) {
-    guard.throw_if_interrupted();
+    InterruptGuard::throw_if_interrupted();
     progress.show(step);
     if (step >= first) {
       View view = View::of(world, arguments.size);
@@ -61,12 +61,12 @@ void draw_steps(World& world, const RenderArguments& arguments, std::uint64_t fi
 
 void render(const RenderArguments& arguments) {
   const std::string extension = CLI::detail::to_lower(std::filesystem::path(arguments.output).extension());
-  const std::vector<std::string> encoding = encoder_options(extension);
-  if (encoding.empty() && extension != ".png") {
+  const std::optional<VideoKind> kind = video_kind(extension);
+  if (!kind && extension != ".png") {
     throw CLI::ValidationError("--output", "the name must end in .png, .mp4, .webm or .gif");
   }
   const NamePattern pattern(arguments.output);
-  const bool takes_many = !encoding.empty() || pattern.is_numbered();
+  const bool takes_many = kind || pattern.is_numbered();
   const std::uint64_t first =
       arguments.from.value_or(takes_many && arguments.steps > 0 ? 1 : arguments.steps);
   if (first > arguments.steps) throw CLI::ValidationError("--from", "it must not be past --steps");
@@ -76,12 +76,19 @@ void render(const RenderArguments& arguments) {
   }
 
   World world(Scene::load(arguments.scene), arguments.world);
-  if (encoding.empty()) {
-    check_writable(pattern.name(first));  // A bad path is better found before the steps than after.
-    draw_steps(world, arguments, first,
-               [&](const Image& picture, std::uint64_t step) { save_png(picture, pattern.name(step)); });
+  const std::vector<std::filesystem::path>& inputs = world.scene().files();
+  const InterruptGuard guard;
+  if (!kind) {
+    // A bad path is better found before the steps than after.
+    check_not_input(pattern.name(first), inputs);
+    check_writable(pattern.name(first));
+    draw_steps(world, arguments, first, [&](const Image& picture, std::uint64_t step) {
+      check_not_input(pattern.name(step), inputs);
+      save_png(picture, PendingFile(pattern.name(step), PendingFile::Leftovers::keep));
+    });
   } else {
-    Video video(arguments.output, encoding, View::of(world, arguments.size).size, world.scene().stage().rate);
+    check_not_input(arguments.output, inputs);
+    Video video(arguments.output, *kind, View::of(world, arguments.size).size, world.scene().stage().rate);
     draw_steps(world, arguments, first, [&](const Image& picture, std::uint64_t) { video.add(picture); });
     video.finish();
   }
@@ -93,7 +100,7 @@ std::string save_screenshot(const Image& picture, const std::filesystem::path& s
   for (int number = 1;; ++number) {
     const std::string name = fmt::format("{}-{:03}.png", scene.stem().string(), number);
     if (std::filesystem::exists(name)) continue;
-    save_png(picture, name);
+    save_png(picture, PendingFile(name));
     return "Saved " + std::filesystem::absolute(name).string();
   }
 }

@@ -24,7 +24,7 @@ class InterruptGuard {
   InterruptGuard(const InterruptGuard&) = delete;
   InterruptGuard& operator=(const InterruptGuard&) = delete;
 
-  void throw_if_interrupted() const {
+  static void throw_if_interrupted() {
     if (interrupted_ != 0) throw Error("interrupted");
   }
 

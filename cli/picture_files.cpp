@@ -7,8 +7,7 @@
 
 namespace sparkjit::cli {
 
-void save_png(const Image& image, const std::filesystem::path& path) {
-  const PendingFile file(path);
+void save_png(const Image& image, const PendingFile& file) {
   std::string bytes;
   const auto append = [](void* context, void* data, int size) {
     static_cast<std::string*>(context)->append(static_cast<const char*>(data), size);

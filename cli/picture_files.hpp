@@ -8,7 +8,8 @@
 
 namespace sparkjit::cli {
 
-void save_png(const Image& image, const std::filesystem::path& path);
+/// Writes and commits the file.
+void save_png(const Image& image, const PendingFile& file);
 
 /// A path whose file name may hold `%d` or `%04d`, which stands for a number. Any other text is literal.
 class NamePattern {

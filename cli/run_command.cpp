@@ -49,9 +49,18 @@ class StepTimer {
   Clock::time_point start_;
 };
 
+/// The loaded world is not among the inputs, so a run may go on in one file.
+void check_save(const RunArguments& arguments, const Scene& scene) {
+  std::vector<std::filesystem::path> inputs = scene.files();
+  if (!arguments.commands.empty())
+    inputs.emplace_back(arguments.commands == "-" ? "/dev/stdin" : arguments.commands);
+  check_not_input(arguments.save, inputs);
+  check_writable(arguments.save);
+}
+
 void run(const RunArguments& arguments) {
   const Scene scene = Scene::load(arguments.scene);
-  if (!arguments.save.empty()) check_writable(arguments.save);
+  if (!arguments.save.empty()) check_save(arguments, scene);
   WorldOptions options = arguments.world;
   // A picture of the saved world has its blur.
   if (!arguments.save.empty()) options.trails = Trails::blurred;
@@ -69,7 +78,7 @@ void run(const RunArguments& arguments) {
   };
   if (feed && arguments.steps == 0) timer.leave_out([&] { carry_out_commands(steps_before); });
   for (std::uint64_t made = 0; made < arguments.steps; ++made) {
-    guard.throw_if_interrupted();
+    InterruptGuard::throw_if_interrupted();
     const std::uint64_t step = steps_before + made + 1;
     if (feed) timer.leave_out([&] { carry_out_commands(step); });
     world.step();

@@ -1,6 +1,9 @@
+#include <sys/stat.h>
+
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "sparkjit/pending_file.hpp"
 #include "support.hpp"
 
 namespace sparkjit::test {
@@ -111,6 +114,90 @@ TEST(Command, CarriesOutCommandsOnALoadedWorldWithNoSteps) {
                           R"x({"command": "motion.eval", "source": "(+ 40 2)"})x")
                   .out,
               HasSubstr(R"("value":42)"));
+}
+
+Outcome save_to(const std::string& path, const std::string& setup = "") {
+  return run_command({"run", fountain, "--steps", "1", "--backend", "interp", "--save", path}, "", setup);
+}
+
+int mode_of(const std::filesystem::path& path) {
+  return static_cast<int>(std::filesystem::status(path).permissions());
+}
+
+TEST(WrittenFiles, GoThroughLinksThatStay) {
+  const Scratch scratch;
+  std::filesystem::create_directory(scratch.path("far"));
+  std::filesystem::create_symlink("far/second", scratch.path("first"));
+  std::filesystem::create_symlink("world", scratch.path("far/second"));
+  save_to(scratch.path("plain"));
+  // The links lead first to nothing, then to a file.
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(save_to(scratch.path("first")).status, 0);
+    EXPECT_TRUE(std::filesystem::is_symlink(scratch.path("first")));
+    EXPECT_TRUE(std::filesystem::is_symlink(scratch.path("far/second")));
+    EXPECT_EQ(read_file(scratch.path("far/world")), read_file(scratch.path("plain")));
+    scratch.write("far/world", "old");
+  }
+  std::filesystem::create_symlink("loop", scratch.path("loop"));
+  EXPECT_THAT(save_to(scratch.path("loop")).err, HasSubstr("loop: Too many levels of symbolic links"));
+}
+
+TEST(WrittenFiles, KeepTheirModeAndAreNeverLessPrivate) {
+  const Scratch scratch;
+  const std::string path = scratch.path("world");
+  save_to(path, "umask 027");
+  EXPECT_EQ(mode_of(path), 0640);
+  for (const int mode : {0664, 0400, 0600}) {
+    chmod(path.c_str(), mode);
+    EXPECT_EQ(save_to(path, "umask 022").status, 0);
+    EXPECT_EQ(mode_of(path), mode);
+  }
+  EXPECT_EQ(mode_of(PendingFile(path).temporary()), 0600);
+}
+
+TEST(WrittenFiles, AreNeverAnInputUnderAnyName) {
+  const Scratch scratch;
+  const std::string scene = scratch.write("s.toml", "[[sprite]]\nfile = 'p.mcp'"),
+                    program = scratch.write("p.mcp", "add xpos, 1"),
+                    commands = scratch.write("c.jsonl", "\n");
+  std::filesystem::create_symlink("s.toml", scratch.path("link"));
+  const auto expect_refusal = [](const std::vector<std::string>& line, const std::string& setup = "") {
+    const std::string before = read_file(line.back());
+    const Outcome outcome = run_command(line, "", setup);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("cannot write " + line.back() + ": that would replace the input"));
+    EXPECT_EQ(read_file(line.back()), before);
+  };
+  for (const std::string& output : {scene, program, scratch.path("link"), scratch.path("./s.toml")}) {
+    expect_refusal({"run", scene, "--steps", "1", "--save", output});
+    expect_refusal({"compile", scene, "-o", output});
+  }
+  expect_refusal({"run", scene, "--steps", "1", "--commands", commands, "--save", commands});
+  expect_refusal({"run", scene, "--steps", "1", "--commands", "-", "--save", commands},
+                 "exec <'" + commands + "'");
+
+  const std::string world = scratch.path("world");
+  run_command({"run", scene, "--steps", "2", "--save", world});
+  run_command({"run", scene, "--steps", "3", "--load", world, "--save", world});
+  EXPECT_EQ(json::parse(run_command({"run", scene, "--steps", "0", "--load", world}).out)["steps"], 5);
+}
+
+TEST(WrittenFiles, RemoveWhatAKilledWriterLeftAndNothingElse) {
+  const Scratch scratch;
+  const auto files = [&] { return std::distance(std::filesystem::directory_iterator(scratch.path("")), {}); };
+  const std::string of_a_user = scratch.write("mine.part", ""),
+                    of_another_machine = scratch.write(".sparkjit-1f-0123abcd.part", "");
+  const PendingFile live(scratch.path("live"));
+  live.write("whole");
+  // The limit kills the command with SIGXFSZ in the middle of its write.
+  EXPECT_LT(run_command({"compile", fountain, "-o", scratch.path("code")}, "", "ulimit -c 0 -f 1").status, 0);
+  EXPECT_EQ(files(), 4);
+
+  check_writable(scratch.path("another"));
+  EXPECT_EQ(files(), 3);
+  EXPECT_TRUE(std::filesystem::exists(of_a_user) && std::filesystem::exists(of_another_machine));
+  live.commit();
+  EXPECT_EQ(read_file(scratch.path("live")), "whole");
 }
 
 TEST(Command, WrongUsageIsStatus2) {

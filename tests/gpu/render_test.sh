@@ -4,7 +4,7 @@ cases=$(realpath "$(dirname "$0")")
 examples=$cases/../../examples
 # shellcheck source=tests/gpu/common.sh
 source "$(dirname "$0")/common.sh"
-unset DISPLAY
+unset DISPLAY WAYLAND_DISPLAY
 write_scene
 
 render() { "$sparkjit" render "$@"; }
@@ -17,7 +17,7 @@ expect_failure() {
   expect_equal "$status" "$1"
 }
 
-video_facts() { ffprobe -v error -count_frames -show_entries stream=width,height,nb_read_frames -of csv=p=0 "file:$1"; }
+video_facts() { ffprobe -v error -count_frames -show_entries stream=codec_name,width,height,nb_read_frames -of csv=p=0 "file:$1"; }
 
 # One picture, in silence.
 expect_equal "$(render scene.toml --steps 2 -o '100%s.png' --validate 2>&1)" ""
@@ -38,12 +38,31 @@ if cmp -s whole/f-0020.png whole/f-0021.png; then fail "the sparks did not move"
 # Videos, with odd sides, in a folder whose name a shell or ffmpeg might misread.
 awkward="-a:b \$(touch x);'"
 mkdir -- "$awkward"
-for expected in mp4:102,76,6 webm:102,76,6 gif:101,75,5; do
+for expected in mp4:h264,102,76,6 webm:vp9,102,76,6 gif:gif,101,75,5; do
   render scene.toml --steps 6 --size 101x75 --output="$awkward/out.${expected%:*}"
   expect_equal "$(video_facts "$awkward/out.${expected%:*}")" "${expected#*:}"
 done
 render scene.toml --from 2 --steps 2 -o still.gif
 expect_equal "$(pixel 150 200 -i still.gif)" ffffff
+
+# A GIF's palette serves its last picture too, and what is clear stays clear.
+write_scene $'shape = "square"\nramp.color = [[4, "#ff0000"], [5, "#2040c0"]]'
+sed -i '1i background = "#00000000"\nrate = 10' scene.toml
+render scene.toml --steps 5 --no-blur -o late.gif
+ffmpeg -v error -i late.gif late-%d.png
+expect_equal "$(pixel 125 200 -i late-1.png) $(pixel 225 200 -i late-5.png)" "ff0000 2040c0"
+expect_equal "$(ffmpeg -v error -i late-5.png -vf format=rgba,alphaextract,crop=1:1:125:200 -f rawvideo - | od -An -tx1)" " 00"
+write_scene
+
+# A longer GIF takes no more memory, in ffmpeg or in the driver.
+gif_megabytes() {
+  python3 -c 'import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)' env ASAN_OPTIONS="${ASAN_OPTIONS:-}:quarantine_size_mb=1" \
+    "$sparkjit" render scene.toml --steps "$1" -o long.gif
+}
+short=$(gif_megabytes 60) long=$(gif_megabytes 360)
+((long < short + 20)) || fail "a short GIF takes $short MB, and a long one $long"
 
 # A map under a camera that lies between pixels shows no seams.
 write_image tile-seams.png 48x16 0xc8c8c8
@@ -73,6 +92,16 @@ expect_failure 1 "ffmpeg failed" small_disk render scene.toml --steps 9 -o kept.
 expect_failure 1 "needs ffmpeg" env PATH=/nowhere "$sparkjit" render scene.toml --steps 1 -o kept.mp4
 expect_equal "$(cat kept.png kept.mp4 | xargs) $(find . -name '*.part')" "old old "
 
+# No picture of a sequence replaces one that the scene reads.
+write_image f-2.png 8x8 red
+cp f-2.png original.png
+ln -s scene.toml scene.gif
+write_scene 'image = "f-2.png"'
+expect_failure 1 "would replace the input f-2.png" render scene.toml --steps 1 -o ./f-2.png
+expect_failure 1 "would replace the input f-2.png" render scene.toml --steps 3 -o f-%d.png
+expect_failure 1 "would replace the input scene.toml" render scene.toml --steps 1 -o scene.gif
+cmp f-2.png original.png
+
 # PNGs as editors save them. The last is interlaced.
 for format in gray ya8 gray16be rgb48be rgba64be 'pal8 -vf split[a][b];[a]palettegen[p];[b][p]paletteuse' \
   'rgb24 -flags +ildct'; do
@@ -101,6 +130,16 @@ status=0
 wait $! || status=$?
 expect_equal "$status $(<errors.txt)" "1 sparkjit: interrupted"
 set +m
+expect_equal "$(<kept.mp4) $(find . -name '*.part')" "old "
+
+# Another run leaves a live render's unfinished file alone, and removes a killed one's.
+"$sparkjit" render scene.toml --steps 100000000 -o kept.mp4 2>/dev/null &
+until part=$(find . -name '*.part' -size +0 | grep .); do sleep 0.05; done
+render scene.toml --steps 0 -o out.png
+expect_equal "$(find . -name '*.part')" "$part"
+kill -KILL $!
+wait $! 2>/dev/null || true
+render scene.toml --steps 0 -o out.png
 expect_equal "$(<kept.mp4) $(find . -name '*.part')" "old "
 
 write_image sheet.png 10x4 red
