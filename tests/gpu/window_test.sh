@@ -2,6 +2,9 @@
 # Works `sparkjit view` with keys and a pointer, and reads the screen. Run it under Xvfb.
 # shellcheck source=tests/gpu/common.sh
 source "$(dirname "$0")/common.sh"
+# GLFW 3.4 would try Wayland first.
+unset WAYLAND_DISPLAY
+export XDG_SESSION_TYPE=x11
 
 # await EXPECTED COMMAND...: until the command prints that.
 await() {
