@@ -2,6 +2,9 @@
 # Works `sparkjit view` with keys and a pointer, and reads the screen. Run it under Xvfb.
 # shellcheck source=tests/gpu/common.sh
 source "$(dirname "$0")/common.sh"
+# GLFW 3.4 would try Wayland first.
+unset WAYLAND_DISPLAY
+export XDG_SESSION_TYPE=x11
 
 # await EXPECTED COMMAND...: until the command prints that.
 await() {
@@ -116,5 +119,14 @@ xprop -root -f RESOURCE_MANAGER 8s -set RESOURCE_MANAGER 'Xft.dpi: 192'
 open_viewer
 await ff0000 screen 206 406
 close_viewer
+
+# There a large scene shrinks to the screen, 1024 by 768, in its own shape and with room for a title bar.
+for expected in 1920x1080:1024x576 300x600:336x672; do
+  size=${expected%:*}
+  echo "size = [${size/x/, }]" >scene.toml
+  open_viewer
+  expect_equal "$(xdotool getwindowgeometry "$window" | awk '/Geometry/ { print $2 }')" "${expected#*:}"
+  close_viewer
+done
 
 timeout 30 "$sparkjit" view scene.toml --steps 5
