@@ -89,6 +89,7 @@ std::string World::command(std::string_view json) {
 std::string World::save() const { return save_world(idle(*engine_), scene_.data()); }
 
 void World::save(const std::filesystem::path& path) const {
+  check_not_input(path, scene_.files());
   const PendingFile file(path);
   file.write(save(), true);
   file.commit();

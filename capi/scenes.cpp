@@ -74,8 +74,9 @@ const sj_stage* sj_scene_stage(const sj_scene* scene) { return scene != nullptr 
 sj_status sj_scene_compile(const sj_scene* scene, const sj_object_options* options, const char* object_path,
                            char** message) {
   return with_message(message, [&] {
-    const PendingFile file(text_of(object_path, "object_path"));
-    file.write(compile_object(required(scene, "scene").scene, to_object_options(or_defaults(options))));
+    check_not_input(text_of(object_path, "object_path"), required(scene, "scene").scene.files());
+    const PendingFile file(object_path);
+    file.write(compile_object(scene->scene, to_object_options(or_defaults(options))));
     file.commit();
   });
 }

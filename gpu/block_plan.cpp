@@ -47,6 +47,8 @@ void BlockPlan::plan_look(const BlockView& block, const LookNeeds& needs, const 
   if ((needs.features & feature_faces_motion) != 0) {
     use(column_xvel, block.xvel);
     use(column_yvel, block.yvel);
+    for (std::size_t axis = 0; axis < 2; ++axis)
+      use(column_heading + axis, block.heading.empty() ? ColumnView{} : block.heading[axis]);
   }
   if (block.tint.empty()) return;
   variant.features |= feature_tint;

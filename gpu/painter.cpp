@@ -156,7 +156,7 @@ void Painter::draw(VkCommandBuffer commands) const {
 }
 
 BlockSource blocks_of(const World& world) {
-  return [&world](std::size_t list, const auto& visitor) { world.visit(list, visitor); };
+  return [&world](std::size_t list, const auto& visitor) { world.visit_drawn(list, visitor); };
 }
 
 }  // namespace sparkjit::gpu

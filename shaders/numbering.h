@@ -12,7 +12,8 @@ const int column_scale = 7;
 const int column_xvel = 8;
 const int column_yvel = 9;
 const int column_tint = 10;
-const int column_past = 14;
+const int column_heading = 14;
+const int column_past = 16;
 const int max_columns = column_past + 2 * 16;
 
 // The rows of a look in the table.

@@ -79,7 +79,11 @@ vec2 heading() {
   vec2 axis = angle == 0 ? vec2(1, 0) : vec2(cos(angle), sin(angle));
   if (has(feature_faces_motion)) {
     vec2 velocity = read_pair(column_xvel);
-    if (rule.z != 0 && velocity != vec2(0)) axis = turn(axis, normalize(velocity));
+    // As `least_speed_with_heading` in scene/heading.hpp.
+    if (max(abs(velocity.x), abs(velocity.y)) < 1e-12) velocity = read_pair(column_heading);
+    // Its square might not fit a float.
+    float longer = max(abs(velocity.x), abs(velocity.y));
+    if (rule.z != 0 && longer > 0) axis = turn(axis, normalize(velocity / longer));
   }
   return turn(axis, camera_axis);
 }

@@ -61,7 +61,10 @@ TEST(NoiseFlow, KeepsTracersEvenlySpread) {
       ++cells[static_cast<int>(tracer.xpos + 200) / 40 * 10 + static_cast<int>(tracer.ypos + 200) / 40];
   }
   // 111 in each at the start. Tracers with any mass are flung a little out of the eddies.
-  EXPECT_THAT(cells, testing::Each(testing::AllOf(testing::Gt(45), testing::Lt(200))));
+  double squares = 0;
+  for (const int count : cells) squares += std::pow(count - 111, 2);
+  EXPECT_LT(std::sqrt(squares / 100), 40);
+  EXPECT_GT(std::ranges::min(cells), 10);
 }
 
 TEST(NoiseFlow, DriftsSmoothlyAfterAMonth) {

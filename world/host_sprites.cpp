@@ -188,8 +188,9 @@ double HostSprites::read(Handle handle, PropertyId id) const {
 
 void HostSprites::write(Handle handle, PropertyId id, double value) {
   const Word word = to_word(value, is_float(handle, id));
-  engine_.backend->set(handle, id,
-                       id == property::frame ? wrap(word, engine_.backend->facts(handle).frames) : word);
+  // -1 hides even a sprite of one frame, which would wrap it to 0.
+  const bool wraps = id == property::frame && word != ~Word{0};
+  engine_.backend->set(handle, id, wraps ? wrap(word, engine_.backend->facts(handle).frames) : word);
 }
 
 void HostSprites::note_move(Handle handle) {

@@ -27,7 +27,7 @@ static void draw(SDL_Renderer* renderer, const sj_stage* stage, sj_world* world)
   for (sj_list list = 0; list < stage->list_count; ++list) {
     const sj_block* blocks = NULL;
     size_t count = 0;
-    check(world, sj_list_blocks(world, list, &blocks, &count));
+    check(world, sj_list_drawn_blocks(world, list, &blocks, &count));
     SDL_SetRenderDrawBlendMode(renderer,
                                stage->lists[list].adds_light ? SDL_BLENDMODE_ADD : SDL_BLENDMODE_BLEND);
     for (size_t n = 0; n < count; ++n) draw_block(renderer, stage, &blocks[n]);

@@ -48,7 +48,7 @@ struct View {
   std::array<float, 2> to_world(std::array<float, 2> pixel) const;
 };
 
-/// Shows the blocks of one list in draw order, as `World::visit` does.
+/// Shows the blocks of one list in draw order, as `World::visit_drawn` does.
 using BlockSource = std::function<void(std::size_t list, const std::function<void(const BlockView&)>&)>;
 
 /// What the last picture cost.

@@ -75,6 +75,7 @@ std::vector<int> frames_after(int frames, std::vector<int> wanted) {
 TEST_F(Brick, MinusOneHidesAndAnyOtherMissingFrameIsIgnored) {
   EXPECT_THAT(frames_after(3, {2, 3, 4, -2, -3, -1, 3, INT32_MIN, 0}),
               ElementsAre(2, 2, 2, 2, 2, -1, -1, -1, 0));
+  EXPECT_THAT(frames_after(1, {-1, 1, 0}), ElementsAre(-1, -1, 0));
   EXPECT_THAT(frames_after(0, {70, -2, -1}), ElementsAre(70, 70, -1));
 }
 

@@ -127,6 +127,36 @@ TEST(Pose, OriginRotationAndTurnPerTickMoveThePictureAboutItsPlace) {
   EXPECT_THAT(red_centroid(draw(square(arm + "face_motion = true"))), is_place(42, 32));
 }
 
+TEST(Pose, KeepsItsHeadingAsItComesToRest) {
+  const std::string bar =
+      "shape = 'square'\nsize = [20, 2]\norigin = [0, 0.5]\nface_motion = true\nxpos = 32\nypos = 32\n";
+  // Each ends up where it began, less a little, and last moved along (-3, 4).
+  for (const char* keys : {"xvel = -0.003\nyvel = 0.004\ndrag = 30\nmotion = ''", "xvel = -3e30\nyvel = 4e30",
+                           "xvel = -3\nyvel = 4\nmotion = '(set! xvel 0) (set! yvel 0)'",
+                           "xvel = -3\nyvel = 4\nprogram = \"set xvel 0\\nset yvel 0\""}) {
+    for (const BackendKind backend : {BackendKind::jit, BackendKind::interpreter}) {
+      World world(
+          Scene::parse("size = [64, 64]\nlist = [{ name = 'a' }]\n[[sprite]]\nlists = ['a']\n" + bar + keys),
+          {.backend = backend});
+      for (int step = 0; step < 700; ++step) world.step();
+      EXPECT_THAT(red_centroid(draw(World::restore(world.scene(), world.save()), View::of(world))),
+                  is_place(26, 40))
+          << keys;
+    }
+  }
+}
+
+TEST(Pose, ANewbornIsNotShownBeforeItsProgramHasFadedIt) {
+  World world(Scene::parse(R"x(size = [64, 64]
+list = [{ name = "made" }, { name = "makers" }]
+sprite = [{ name = "p", xpos = 32, ypos = 32, shape = "square", motion = "(set! alpha 0.2)" },
+          { lists = ["makers"], frame = -1, motion = "(spawn p :into made)" }])x"));
+  world.step();
+  EXPECT_EQ(pixel(draw(world, View::of(world)), 32, 32)[0], 0);
+  world.step();
+  EXPECT_NEAR(pixel(draw(world, View::of(world)), 32, 32)[0], 51, 1);
+}
+
 TEST(Pose, TurnsEvenlyWithEachTickAfterAMonth) {
   Stage stage = square_stage();
   // The rates are exact as floats, so the product below is exact as a double.
