@@ -43,20 +43,21 @@ std::vector<Isa> instruction_sets() {
 
 Isa resolve(Isa isa) { return isa == Isa::native ? instruction_sets().back() : isa; }
 
-BackendMaker backend_maker(WorldOptions options) {
-  if (!processor_has(options.isa)) {
+Isa resolve(const WorldOptions& options) {
+  if (!processor_has(options.isa))
     throw Error(fmt::format("this processor does not have {}; it has {}", to_string(options.isa),
                             names_of(instruction_sets())));
-  }
-  options.isa =
-      options.kernels != nullptr ? choose_from(*options.kernels, options.isa) : resolve(options.isa);
-  return [options](const SceneData& scene, Outside& outside) {
-    if (options.backend == BackendKind::interpreter) return make_interpreter(scene, outside, options.trails);
-    return make_column_backend(scene, outside, options,
-                               options.kernels != nullptr
-                                   ? aot::make_finder(*options.kernels, options.isa, scene)
-                                   : jit::make_compiler(options.isa));
+  return options.kernels != nullptr ? choose_from(*options.kernels, options.isa) : resolve(options.isa);
+}
+
+BackendMaker backend_maker(WorldOptions options) {
+  options.isa = resolve(options);
+  if (options.backend == BackendKind::interpreter) return {make_interpreter, [](const Effect& /*effect*/) {}};
+  const auto prepare = [target = KernelTarget{options.isa, options.kernels}](const Effect& effect) {
+    KernelCache kernels(effect.catalog, effect.catalog, *effect.kernels, target);
+    for (CodeId code = 1; code < effect.catalog.programs.code_count(); ++code) kernels.prepare(code);
   };
+  return {ColumnBackendMaker(options, jit::make_compiler), prepare};
 }
 
 }  // namespace sparkjit

@@ -9,7 +9,8 @@ std::vector<Isa> instruction_sets();
 /// Turns `native` into the best of them.
 Isa resolve(Isa isa);
 
-/// Throws `Error` if this processor lacks the instruction set.
+/// These two throw `Error` if this processor, or the object of kernels, lacks the instruction set.
+Isa resolve(const WorldOptions& options);
 BackendMaker backend_maker(WorldOptions options);
 
 }  // namespace sparkjit

@@ -1,7 +1,8 @@
 #include "sparkjit/scene.hpp"
 
+#include "effect.hpp"
 #include "float_mode.hpp"
-#include "scene_data.hpp"
+#include "scene_reader.hpp"
 
 namespace sparkjit {
 
@@ -20,7 +21,7 @@ std::vector<Parameter> Scene::parameters() const {
   std::vector<Parameter> numbers;
   for (const auto& [name, value] : data_->parameters) {
     if (std::holds_alternative<float>(value))
-      numbers.push_back({data_->symbols.spelling(name), value.number()});
+      numbers.push_back({data_->catalog.symbols.spelling(name), value.number()});
   }
   return numbers;
 }

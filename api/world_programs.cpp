@@ -9,10 +9,11 @@ std::vector<Script> handles(const std::vector<Scripts::Pointer>& scripts) {
   return {scripts.begin(), scripts.end()};
 }
 
-std::vector<Event> to_events(std::span<const SentEvent> sent, const Engine& engine) {
+std::vector<Event> to_events(std::span<const SentEvent> sent, Engine& engine) {
   std::vector<Event> events(sent.size());
-  std::ranges::transform(sent, events.begin(),
-                         [&](const SentEvent& event) { return engine.post.to_event(event); });
+  std::ranges::transform(sent, events.begin(), [&](const SentEvent& event) {
+    return engine.simulations()[event.place].state().to_event(event);
+  });
   return events;
 }
 
@@ -40,13 +41,13 @@ void World::deliver(std::string_view name, const Value& payload) {
 }
 
 std::vector<Event> World::events() const {
-  return to_events(readable(*engine_).post.events.latest(), *engine_);
+  return to_events(readable(*engine_).context().events.latest(), *engine_);
 }
 
 std::vector<Event> World::take_events() {
-  std::vector<Event> taken = to_events(readable(*engine_).post.events.untaken(), *engine_);
-  if (const std::uint64_t dropped = engine_->post.events.clear(); dropped > 0) {
-    engine_->faults.add(
+  std::vector<Event> taken = to_events(readable(*engine_).context().events.untaken(), *engine_);
+  if (const std::uint64_t dropped = engine_->context().events.clear(); dropped > 0) {
+    engine_->context().faults.add(
         {}, fmt::format(
                 "{} events were dropped before they were taken, since only {} are kept past a step or a pass",
                 dropped, limits::untaken_events));
@@ -55,33 +56,34 @@ std::vector<Event> World::take_events() {
 }
 
 Value World::blackboard(std::string_view name) const {
-  const Symbols& symbols = engine_->scene.symbols;
+  const Symbols& symbols = scene_of(*engine_).catalog.symbols;
   const NameId id = symbols.find(name);
-  return id != 0 ? to_value(engine_->board.read(id, name_field::blackboard), symbols) : Value();
+  return id != 0 ? to_value(scene_of(*engine_).globals.read(0, id, name_field::blackboard), symbols)
+                 : Value();
 }
 
 std::vector<Script> World::load_module(const std::string& name, std::string_view source) {
-  return handles(changing(*engine_).scripts.load_module(name, source));
+  return handles(changing(*engine_).scene().scripts().load_module(name, source));
 }
 
-void World::remove_module(const std::string& name) { changing(*engine_).scripts.remove_module(name); }
-std::vector<std::string> World::modules() const { return engine_->scripts.modules; }
-std::vector<Script> World::scripts() const { return handles(engine_->scripts.active()); }
+void World::remove_module(const std::string& name) { changing(*engine_).scene().scripts().remove_module(name); }
+std::vector<std::string> World::modules() const { return engine_->scene().scripts().modules; }
+std::vector<Script> World::scripts() const { return handles(engine_->scene().scripts().active()); }
 
 std::optional<Script> World::script(std::uint64_t id) const {
-  const Scripts::Pointer found = engine_->scripts.find(id);
-  return found && found->engine != nullptr ? std::optional(Script(found)) : std::nullopt;
+  const Scripts::Pointer found = engine_->scene().scripts().find(id);
+  return found && found->owner != nullptr ? std::optional(Script(found)) : std::nullopt;
 }
 
 Script World::run(std::string_view source, const ScriptOptions& options) {
-  const Scripts::Pointer script = changing(*engine_).scripts.prepare(source, options);
-  engine_->scripts.add(script);
+  const Scripts::Pointer script = changing(*engine_).scene().scripts().prepare(source, options);
+  engine_->scene().scripts().add(script);
   return Script(script);
 }
 
 Script World::call(std::string_view definition, const std::vector<Value>& arguments, const Values& keywords,
                    const ScriptOptions& options) {
-  const motion::Definitions& shared = engine_->scene.shared;
+  const motion::Definitions& shared = scene_of(*engine_).catalog.shared;
   if (!shared.contains(fold_case(definition))) {
     std::vector<std::string_view> known;
     for (const auto& [word, found] : shared) known.emplace_back(word);
@@ -102,10 +104,10 @@ std::optional<Value> World::evaluate(std::string_view source, const ScriptOption
 }
 
 Script World::adopt(std::string_view snapshot, bool is_owner) {
-  changing(*engine_).scripts.check_room(1);
+  changing(*engine_).scene().scripts().check_room(1);
   const Scripts::Pointer script =
-      read_snapshot(parse_json(snapshot, "the snapshot"), *engine_, is_owner, true);
-  engine_->scripts.add(script);
+      read_snapshot(parse_json(snapshot, "the snapshot"), engine_->scene(), is_owner, true);
+  engine_->scene().scripts().add(script);
   return Script(script);
 }
 

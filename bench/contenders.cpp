@@ -22,8 +22,8 @@ Contender engine(const char* name, const LoadScene& load, int warm_steps, Backen
 }
 
 std::vector<Contender> engines(const LoadScene& load, int warm_steps, bool interpreted) {
-  std::vector all = {engine(column::jit, load, warm_steps, BackendKind::jit, 1),
-                     engine(column::threads, load, warm_steps, BackendKind::jit, 0)};
+  std::vector all = {engine(column::jit, load, warm_steps, BackendKind::compiled, 1),
+                     engine(column::threads, load, warm_steps, BackendKind::compiled, 0)};
   if (interpreted) all.push_back(engine(column::interpreter, load, warm_steps, BackendKind::interpreter, 1));
   return all;
 }
@@ -43,7 +43,7 @@ std::vector<Contender> workload_contenders(const Workload& workload, int size) {
   auto all = engines(loader(workload.name), workload.warm_steps, size <= largest_interpreted_size);
   if (workload.yardstick != nullptr) {
     all.push_back(
-        engine(column::yardstick, loader(workload.yardstick), workload.warm_steps, BackendKind::jit, 1));
+        engine(column::yardstick, loader(workload.yardstick), workload.warm_steps, BackendKind::compiled, 1));
     return all;
   }
   for (const Peer& peer : peers()) {

@@ -52,7 +52,7 @@ double bytes_for_further_sprite(const std::string& workload) {
 }
 
 Statistics after_warming(const std::string& workload) {
-  EngineSimulation engine(load_workload(workload, 1'000'000), BackendKind::jit, 1);
+  EngineSimulation engine(load_workload(workload, 1'000'000), BackendKind::compiled, 1);
   engine.warm(steps);
   return engine.statistics();
 }
@@ -94,7 +94,7 @@ std::string compile_long_script() {
   const std::string text =
       "[[list]]\nname = 'all'\n[[sprite]]\ncount = 10000\nlists = ['all']\nmotion = '''" + script + ")'''";
   const double seconds = best_of_five(
-      [&] { return seconds_of([&] { EngineSimulation(Scene::parse(text), BackendKind::jit, 1).warm(2); }); });
+      [&] { return seconds_of([&] { EngineSimulation(Scene::parse(text), BackendKind::compiled, 1).warm(2); }); });
   return fmt::format("{:.0f} ms", 1e3 * seconds);
 }
 

@@ -72,7 +72,7 @@ TEST_P(SameWork, EachPeerMatchesTheEngine) {
   }
   ASSERT_FALSE(rivals.empty());
 
-  EngineSimulation engine(load_workload(workload, size), BackendKind::jit, 1);
+  EngineSimulation engine(load_workload(workload, size), BackendKind::compiled, 1);
   int step = 0;
   for (const int checked : checked_steps) {
     engine.warm(checked - step);
@@ -94,7 +94,7 @@ INSTANTIATE_TEST_SUITE_P(Peers, SameWork,
 TEST(Workloads, HoldAboutTheirSize) {
   for (const Workload& workload : workloads) {
     SCOPED_TRACE(workload.name);
-    EngineSimulation engine(load_workload(workload.name, size), BackendKind::jit, 1);
+    EngineSimulation engine(load_workload(workload.name, size), BackendKind::compiled, 1);
     engine.warm(workload.warm_steps);
     // A spark's last update is the one that destroys it.
     EXPECT_NEAR(engine.sprites().size(), 0.975 * size, 0.04 * size);

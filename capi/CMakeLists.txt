@@ -1,7 +1,8 @@
-sparkjit_layer(capi
+sparkjit_layer(capi SOURCES
   boundary.cpp
   brick.cpp
   brick_session.cpp
+  effects.cpp
   scenes.cpp
   scripts.cpp
   sprites.cpp
@@ -14,6 +15,6 @@ set_source_files_properties(brick_session.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUS
 sparkjit_optimise_for_size(capi EXCEPT "sprites|brick.cpp")
 
 if(SPARKJIT_RENDERER)
-  sparkjit_layer(capi_vulkan painters.cpp)
+  sparkjit_layer(capi_vulkan SOURCES painters.cpp)
   target_link_libraries(sparkjit_capi_vulkan PRIVATE Vulkan::Vulkan)
 endif()

@@ -11,13 +11,21 @@
 
 // What every C call needs: checks of its arguments, and a way to turn exceptions into statuses.
 
-struct sj_scene {
-  explicit sj_scene(sparkjit::Scene loaded);
+/// A stage as C sees it. It points into the one that it is made from.
+struct ShownStage {
+  explicit ShownStage(const sparkjit::Stage& from);
+  ShownStage(const ShownStage&) = delete;
+  ShownStage& operator=(const ShownStage&) = delete;
 
-  sparkjit::Scene scene;
   std::vector<sj_list_style> lists;
   std::vector<sj_look> looks;
+  std::vector<sj_list> draw_order;
   sj_stage stage{};
+};
+
+struct sj_scene {
+  sparkjit::Scene scene;
+  ShownStage shown{scene.stage()};
 };
 
 /// A world, and the storage behind the pointers that its calls give out.
@@ -31,6 +39,8 @@ struct sj_world {
   int open_calls = 0;
   std::vector<sparkjit::Event> events;
   std::vector<sj_event> shown_events;
+  std::vector<sj_instance> event_instances;
+  std::optional<ShownStage> shown_stage;
   std::map<sj_list, ShownList> shown_lists;
   std::map<sj_script, sparkjit::Script> scripts;
   sparkjit::World world;  // Last, since it calls the host as it ends, and the host may call back.

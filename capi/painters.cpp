@@ -39,7 +39,7 @@ sj_status sj_painter_create(sj_world* world, const sj_vulkan_target* target, sj_
     const auto [physical_device, device, pass, subpass, samples] = required(target, "target");
     const VulkanTarget where{physical_device, device, pass, subpass,
                              std::max(samples, VK_SAMPLE_COUNT_1_BIT)};
-    *painter = new sj_painter{{where, w.scene().stage()}, world};
+    *painter = new sj_painter{{where, w.stage()}, world};
   });
 }
 

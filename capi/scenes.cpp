@@ -35,14 +35,15 @@ ObjectOptions to_object_options(const sj_object_options& given) {
 sj_status make_scene(sj_scene** scene, char** message, auto load) {
   return with_message(message, [&] {
     required(scene, "scene") = nullptr;
-    *scene = new sj_scene(load());
+    *scene = new sj_scene{load()};
   });
 }
 
 }  // namespace
 
-sj_scene::sj_scene(Scene loaded) : scene(std::move(loaded)) {
-  const Stage& from = scene.stage();
+ShownStage::ShownStage(const Stage& from) : draw_order(from.draw_order) {
+  for (sj_list list = 0; from.draw_order.empty() && list < from.lists.size(); ++list)
+    draw_order.push_back(list);
   for (const ListStyle& list : from.lists) lists.push_back({list.name.c_str(), list.blend == Blend::add});
   for (const Look& look : from.looks) looks.push_back(look_to_c(look, from));
   stage = {{from.size[0], from.size[1]},
@@ -69,7 +70,9 @@ sj_status sj_scene_parse(const char* text, const char* path, const sj_scene_opti
 
 void sj_scene_destroy(sj_scene* scene) { delete scene; }
 
-const sj_stage* sj_scene_stage(const sj_scene* scene) { return scene != nullptr ? &scene->stage : nullptr; }
+const sj_stage* sj_scene_stage(const sj_scene* scene) {
+  return scene != nullptr ? &scene->shown.stage : nullptr;
+}
 
 sj_status sj_scene_compile(const sj_scene* scene, const sj_object_options* options, const char* object_path,
                            char** message) {

@@ -21,14 +21,16 @@ ScriptOptions to_script_options(const sj_script_options* maybe) {
 sj_status start_script(sj_world* world, sj_script* script, auto start) {
   return on_world(world, [&](World& w) {
     const Script started = start(w);
-    if (script != nullptr) *script = world->scripts.emplace(started.id(), started).first->first;
+    if (script != nullptr) *script = world->scripts.emplace(started.serial(), started).first->first;
   });
 }
 
 Script find_script(const sj_world& world, sj_script id) {
   if (const auto kept = world.scripts.find(id); kept != world.scripts.end()) return kept->second;
   // A command, a module or a saved world started it.
-  if (const std::optional<Script> script = world.world.script(id)) return *script;
+  if (const std::optional<Script> script = world.world.script(id % Script::serials_in_an_era);
+      script && script->serial() == id)
+    return *script;
   throw Failure(SJ_STALE, "this script has ended, or is not of this world");
 }
 
@@ -114,5 +116,5 @@ sj_status sj_script_snapshot(sj_world* world, sj_script script, const char** jso
 }
 
 sj_status sj_script_release(sj_world* world, sj_script script) {
-  return on_script(world, script, [&](const Script& found) { world->scripts.erase(found.id()); });
+  return on_script(world, script, [&](const Script& found) { world->scripts.erase(found.serial()); });
 }

@@ -146,6 +146,34 @@ sj_status sj_list_handles(sj_world* world, sj_list list, sj_sprite* sprites, siz
   });
 }
 
+sj_status sj_list_read(sj_world* world, sj_list list, const char* property, float* values, size_t capacity,
+                       size_t* count) {
+  return on_world(world, [&](World& w) {
+    w.read(list, text_of(property, "property"), {room_for(w, list, values, capacity, count), capacity});
+  });
+}
+
+sj_status sj_list_read_doubles(sj_world* world, sj_list list, const char* property, double* values,
+                               size_t capacity, size_t* count) {
+  return on_world(world, [&](World& w) {
+    w.read(list, text_of(property, "property"), {room_for(w, list, values, capacity, count), capacity});
+  });
+}
+
+sj_status sj_list_write(sj_world* world, sj_list list, const char* property, const float* values,
+                        size_t count) {
+  return on_world(world, [&](World& w) {
+    w.write(list, text_of(property, "property"), items_of(values, count, "values"));
+  });
+}
+
+sj_status sj_list_write_doubles(sj_world* world, sj_list list, const char* property, const double* values,
+                                size_t count) {
+  return on_world(world, [&](World& w) {
+    w.write(list, text_of(property, "property"), items_of(values, count, "values"));
+  });
+}
+
 sj_status sj_sprite_find(sj_world* world, const char* name, sj_sprite* sprite) {
   return on_world(world,
                   [&](World& w) { required(sprite, "sprite") = handle_of(w.sprite(text_of(name, "name"))); });

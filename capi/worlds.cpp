@@ -9,7 +9,7 @@ namespace {
 
 WorldOptions to_world_options(const sj_world_options& given) {
   constexpr std::array trails{Trails::blurred, Trails::none, Trails::all};
-  return {constant(given.backend, BackendKind::interpreter, "backend"),
+  return {constant(given.backend, BackendKind::compiled, "backend"),
           constant(given.isa, Isa::neon, "isa"),
           given.threads,
           given.has_seed != 0 ? std::optional(given.seed) : std::nullopt,
@@ -28,6 +28,15 @@ sj_status make_world(const sj_scene* scene, const sj_world_options* options, sj_
 }
 
 }  // namespace
+
+struct sj_checkpoint {
+  Checkpoint checkpoint;
+};
+
+sj_status sj_scene_prepare(const sj_scene* scene, const sj_world_options* options, char** message) {
+  return with_message(
+      message, [&] { required(scene, "scene").scene.prepare(to_world_options(or_defaults(options))); });
+}
 
 sj_status sj_world_create(const sj_scene* scene, const sj_world_options* options, sj_world** world,
                           char** message) {
@@ -64,6 +73,42 @@ const char* sj_world_message(const sj_world* world) {
 
 sj_status sj_world_step(sj_world* world) {
   return on_world(world, [](World& w) { w.step(); });
+}
+
+sj_status sj_world_stage(sj_world* world, const sj_stage** stage, const sj_list** draw_order, size_t* count) {
+  return on_world(world, [&](World& w) {
+    if (!world->shown_stage) world->shown_stage.emplace(w.stage());
+    required(stage, "stage") = &world->shown_stage->stage;
+    required(draw_order, "draw_order") = world->shown_stage->draw_order.data();
+    required(count, "count") = world->shown_stage->draw_order.size();
+  });
+}
+
+sj_status sj_world_checkpoint(sj_world* world, sj_checkpoint** checkpoint) {
+  return on_world(world, [&](World& w) {
+    std::unique_ptr<sj_checkpoint> made =
+        required(checkpoint, "checkpoint") == nullptr ? std::make_unique<sj_checkpoint>() : nullptr;
+    w.checkpoint((made ? made.get() : *checkpoint)->checkpoint);
+    if (made) *checkpoint = made.release();
+  });
+}
+
+sj_status sj_world_rewind(sj_world* world, const sj_checkpoint* checkpoint) {
+  return on_world(world, [&](World& w) {
+    w.rewind(required(checkpoint, "checkpoint").checkpoint);
+    std::erase_if(world->scripts, [](const auto& entry) { return entry.second.is_undone(); });
+  });
+}
+
+void sj_checkpoint_destroy(sj_checkpoint* checkpoint) { delete checkpoint; }
+
+sj_status sj_world_event_instances(sj_world* world, const sj_instance** instances) {
+  return on_world(world, [&](World&) {
+    world->event_instances.resize(world->events.size());
+    std::ranges::transform(world->events, world->event_instances.begin(),
+                           [](const Event& event) { return static_cast<sj_instance>(event.instance); });
+    required(instances, "instances") = world->event_instances.data();
+  });
 }
 
 sj_status sj_world_statistics(sj_world* world, sj_statistics* statistics) {

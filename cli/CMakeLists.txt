@@ -15,7 +15,6 @@ set_target_properties(sparkjit_command PROPERTIES OUTPUT_NAME sparkjit EXPORT_NA
 target_link_libraries(sparkjit_command PRIVATE sparkjit::sparkjit CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 if(SPARKJIT_RENDERER)
-  pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
   target_sources(sparkjit_command PRIVATE draw_commands.cpp ffmpeg.cpp picture_files.cpp video.cpp)
   target_link_libraries(sparkjit_command PRIVATE PkgConfig::stb)
 else()

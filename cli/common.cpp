@@ -30,7 +30,10 @@ std::vector<std::pair<std::string, Isa>> isa_choices() {
 
 void add_world_options(CLI::App& command, WorldOptions& options) {
   add_choice(command, "--backend", options.backend,
-             {{"jit", BackendKind::jit}, {"interp", BackendKind::interpreter}},
+             {{"jit", BackendKind::jit},
+              {"interp", BackendKind::interpreter},
+              {"eval", BackendKind::evaluator},
+              {"compiled", BackendKind::compiled}},
              "Compiled kernels (default), or the reference interpreter");
   add_choice(command, "--isa", options.isa, isa_choices(), "Instruction set (default: native)");
   command.add_option("--threads", options.threads, "Threads to use (default: all cores)")

@@ -23,7 +23,10 @@ struct RunArguments {
 /// there is something else to do.
 class StepTimer {
  public:
-  explicit StepTimer(const World& world) : world_(world) { resume(); }
+  StepTimer(const World& world, bool waits_for_compiler)
+      : world_(world), waits_for_compiler_(waits_for_compiler) {
+    resume();
+  }
 
   void leave_out(const std::function<void()>& other_work) {
     seconds_ = seconds();
@@ -32,19 +35,21 @@ class StepTimer {
   }
 
   double seconds() const {
-    const double compiling = world_.statistics().compile_seconds - compile_seconds_;
+    const double compiling = compile_seconds() - compile_seconds_;
     return seconds_ + std::max(0.0, std::chrono::duration<double>(Clock::now() - start_).count() - compiling);
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  double compile_seconds() const { return waits_for_compiler_ ? world_.statistics().compile_seconds : 0; }
   void resume() {
-    compile_seconds_ = world_.statistics().compile_seconds;
+    compile_seconds_ = compile_seconds();
     start_ = Clock::now();
   }
 
   const World& world_;
+  bool waits_for_compiler_;
   double seconds_ = 0, compile_seconds_ = 0;
   Clock::time_point start_;
 };
@@ -70,7 +75,7 @@ void run(const RunArguments& arguments) {
   if (!arguments.commands.empty()) feed.emplace(arguments.commands, steps_before);
 
   const InterruptGuard guard;
-  StepTimer timer(world);
+  StepTimer timer(world, options.backend == BackendKind::compiled);
   const auto carry_out_commands = [&](std::uint64_t step) {
     feed->run_due(world, step);
     // The step would forget the events that they caused.

@@ -92,10 +92,13 @@ void print_events(World& world) {
     if (const auto* name = std::get_if<std::string>(&event.payload)) payload = as_json(*name);
     if (const auto* parts = std::get_if<Vector>(&event.payload))
       payload = fmt::format("[{},{},{}]", number((*parts)[0]), number((*parts)[1]), number((*parts)[2]));
-    lines += fmt::format(R"({{"step":{},"event":{},"payload":{},"position":[{},{}]}})"
+    lines += fmt::format(R"({{"step":{},"event":{},"payload":{},"position":[{},{}]{}}})"
                          "\n",
                          world.statistics().steps, as_json(event.name), payload, number(event.xpos),
-                         number(event.ypos));
+                         number(event.ypos),
+                         event.instance == InstanceId{}
+                             ? ""
+                             : fmt::format(R"(,"instance":{})", static_cast<std::uint64_t>(event.instance)));
   }
   print(lines);
 }

@@ -2,12 +2,13 @@
 function(sparkjit_library target name file)
   add_library(${target} SHARED)
   add_library(sparkjit::${name} ALIAS ${target})
-  foreach(layer compiler scene interpreter runtime aot world api capi ${ARGN})
+  foreach(layer base assembly motion programs ir lowering effect scene backend interpreter kernels runtime
+                collision messages simulation engine saving api capi ${ARGN})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:sparkjit_${layer}>)
   endforeach()
   # Linking a layer brings the libraries that it uses. The API's own would bring the JIT.
   list(TRANSFORM ARGN PREPEND sparkjit_)
-  target_link_libraries(${target} PRIVATE sparkjit_aot sparkjit_world ${ARGN})
+  target_link_libraries(${target} PRIVATE sparkjit_runtime sparkjit_saving sparkjit_scene ${ARGN})
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
   set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)

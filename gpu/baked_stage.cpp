@@ -162,7 +162,11 @@ void LookNeeds::add(const LookNeeds& other) {
 }
 
 BakedStage::BakedStage(const Stage& stage, const Gpu& gpu)
-    : atlas(stage, gpu.properties.limits.maxImageDimension2D), background(stage.background) {
+    : atlas(stage, gpu.properties.limits.maxImageDimension2D),
+      draw_order(stage.draw_order),
+      background(stage.background) {
+  for (std::uint32_t list = 0; stage.draw_order.empty() && list < stage.lists.size(); ++list)
+    draw_order.push_back(list);
   bake_looks(stage, atlas, table);
   bake_grids(stage, table);
   for (std::size_t index = 0; index < stage.looks.size(); ++index) {

@@ -30,6 +30,7 @@ struct BakedStage {
   std::vector<LookNeeds> looks;
   LookNeeds any_look;
   std::vector<BakedList> lists;
+  std::vector<std::uint32_t> draw_order;
   Color background;
 };
 

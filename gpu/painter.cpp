@@ -81,6 +81,13 @@ void Painter::set_stage(BakedStage stage) {
   cache_.clear();
 }
 
+void Painter::follow(const World& world) {
+  const Stage& stage = world.stage();
+  if (&stage == &world.scene().stage() || stage.looks.size() == scenery_->baked.looks.size()) return;
+  auto next = std::make_unique<Scenery>(*this, BakedStage(stage, gpu_));
+  retired_.emplace_back(std::exchange(scenery_, std::move(next)), frames_in_flight);
+}
+
 VkPipeline Painter::pipeline_for(const Variant& variant) {
   Pipeline& pipeline = pipelines_[variant];
   if (pipeline != VK_NULL_HANDLE) return pipeline;
@@ -98,8 +105,10 @@ DrawStatistics Painter::prepare(VkCommandBuffer commands, const BlockSource& blo
   std::uint64_t sprites = 0;
   lists_.clear();
   draws_.clear();
-  for (std::size_t list = 0; list < stage.lists.size(); ++list) {
-    const ListStyle& style = stage.lists[list].style;
+  for (auto& [scenery, frames] : retired_) --frames;
+  std::erase_if(retired_, [](const auto& entry) { return entry.second == 0; });
+  for (const std::uint32_t list : stage.draw_order) {
+    const ListStyle& style = stage.lists.at(list).style;
     lists_.push_back({.picture_size = {static_cast<float>(view.size[0]), static_cast<float>(view.size[1])},
                       .camera_center = view.center,
                       .camera_axis = {std::cos(view.rotation), -std::sin(view.rotation)},
@@ -115,8 +124,8 @@ DrawStatistics Painter::prepare(VkCommandBuffer commands, const BlockSource& blo
       const std::uint32_t most = cache_.lanes_that_fit(plan.parts);
       for (std::uint32_t first = 0; first < block.lanes; first += most) {
         BlockParts slice = plan.parts.slice(first, most);
-        draws_.push_back(
-            {list, pipeline_for(plan.variant), cache_.send(slice), slice.lanes * plan.variant.copies});
+        draws_.push_back({lists_.size() - 1, pipeline_for(plan.variant), cache_.send(slice),
+                          slice.lanes * plan.variant.copies});
       }
       sprites += block.live_count;
     });

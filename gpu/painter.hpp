@@ -13,6 +13,8 @@ class Painter {
 
   /// Also forgets the blocks that were sent. The device must be idle.
   void set_stage(BakedStage stage);
+  /// Takes in the effects that the host has loaded into the world since the stage was set.
+  void follow(const World& world);
   const Color& background() const { return scenery_->baked.background; }
 
   /// Outside a render pass: sends what has changed. The blocks are not read again afterwards.
@@ -58,6 +60,8 @@ class Painter {
   UploadBuffer quad_indices_;
   std::map<Variant, Pipeline> pipelines_;
   std::unique_ptr<Scenery> scenery_;
+  std::vector<std::pair<std::unique_ptr<Scenery>, int>>
+      retired_;  // With the frames that may still read each.
   std::vector<ListConstants> lists_;
   std::vector<BlockDraw> draws_;
 };

@@ -48,7 +48,10 @@ void Renderer::set_stage(const Stage& stage) {
   state_->painter.set_stage(gpu::BakedStage(stage, state_->device.gpu));
 }
 
-void Renderer::draw(const World& world, const View& view) { draw(gpu::blocks_of(world), view); }
+void Renderer::draw(const World& world, const View& view) {
+  state_->painter.follow(world);
+  draw(gpu::blocks_of(world), view);
+}
 
 void Renderer::draw(const BlockSource& blocks, const View& view) {
   const gpu::Target& target = state_->target_of_size(view.size);

@@ -37,6 +37,7 @@ VulkanPainter& VulkanPainter::operator=(VulkanPainter&&) noexcept = default;
 VulkanPainter::~VulkanPainter() = default;
 
 DrawStatistics VulkanPainter::prepare(VkCommandBuffer commands, const World& world, const View& view) {
+  state_->painter.follow(world);
   return state_->painter.prepare(commands, gpu::blocks_of(world), view);
 }
 

@@ -6,16 +6,20 @@
 namespace sparkjit::interpreter {
 namespace {
 
+struct Copies final : SpriteSnapshot {
+  std::vector<Sprite> sprites;
+};
+
 class Interpreter final : public Backend {
  public:
-  Interpreter(const SceneData& scene, Outside& outside, Trails trails)
-      : scene_(scene),
-        trails_(trails),
-        population_(longest_history(scene.stage, trails), outside.list_changes),
-        waves_(scene, outside, population_),
-        shown_(scene) {}
+  explicit Interpreter(const BackendContext& context)
+      : context_(context),
+        catalog_(context.catalog),
+        population_(context.longest_history(), context.environment.list_changes),
+        waves_(catalog_, context.environment, population_),
+        shown_(catalog_) {}
 
-  void catch_up() override { population_.set_list_count(scene_.stage.lists.size()); }
+  void sync() override { population_.set_list_count(catalog_.symbols.lists().size()); }
 
   void renumber(const Renumbering& ids) override {
     for (Sprite* sprite : population_.all()) {
@@ -26,15 +30,12 @@ class Interpreter final : public Backend {
 
   void add(const SpriteRun& run) override {
     Body body;
-    body.others.resize(run.properties.size() - property::standard_count);
+    body.others.resize(run.columns.size() - column::of(property::standard_count));
     run.for_each_live([&](std::uint32_t lane) {
-      for (PropertyId id = 0; id < run.properties.size(); ++id) body[id] = run.properties[id].bits(lane);
-      body.program = run.program.bits(lane);
-      body.numbers = scene_.programs.numbers(body.program);
-      body.look = run.look.bits(lane);
-      body.frames = run.frames.bits(lane);
-      Sprite& sprite = population_.allocate(body, run.key.bits(lane));
-      sprite.handle = run.handle.bits(lane);
+      for (ColumnId id = column::look; id < run.columns.size(); ++id) body.in_column(id) = run[id].bits(lane);
+      body.scalar_type = catalog_.programs.scalar_type(body.program);
+      Sprite& sprite = population_.allocate(body, run[column::key].bits(lane));
+      sprite.handle = run[column::handle].bits(lane);
       sprite.lists.assign(run.lists.begin(), run.lists.end());
       for (const ColumnView& column : run.past) sprite.past.push_back(column.bits(lane));
       for (const ColumnView& column : run.state) sprite.state.push_back(column.bits(lane));
@@ -43,12 +44,13 @@ class Interpreter final : public Backend {
   }
 
   void watch(NameId name, Handle handle) override { waves_.watch(name, handle); }
+  void unwatch(NameId name) override { waves_.unwatch(name); }
   void forget_watches() override { waves_.forget_watches(); }
 
   void begin_step() override {
     population_.record_positions();
-    if (const std::optional<PropertyId> heading = scene_.symbols.heading())
-      population_.record_headings(*heading, scene_.stage.looks);
+    if (const std::optional<PropertyId> heading = catalog_.schema.heading())
+      population_.record_headings(*heading, context_.effect.stage.looks);
   }
 
   WaveResult run_single(Handle handle, Word salt) override {
@@ -56,18 +58,22 @@ class Interpreter final : public Backend {
     return sprite != nullptr ? waves_.run({&sprite, 1}, salt) : WaveResult{};
   }
 
-  WaveResult run_detached(Detached& detached) override {
-    Sprite sprite{.body = {.program = detached.program, .frames = detached.frames},
-                  .key = detached.key,
-                  .state = std::move(detached.state)};
-    sprite.body.others.resize(detached.properties.size() - property::standard_count);
-    for (PropertyId id = 0; id < detached.properties.size(); ++id) sprite.body[id] = detached.properties[id];
-    const WaveResult result = waves_.run_apart(sprite);
-    for (PropertyId id = 0; id < detached.properties.size(); ++id) detached.properties[id] = sprite.body[id];
-    detached.state = std::move(sprite.state);
-    motion::clear_dead_slots(*scene_.programs.tree_of(detached.program), detached.state);
-    detached.destroyed_target = !sprite.alive;
-    return result;
+  WaveResult run_detached(std::span<Detached* const> programs) override {
+    for (Detached* const detached : programs) {
+      Sprite sprite{.body = {.program = detached->program, .frames = detached->frames},
+                    .key = detached->key,
+                    .state = std::move(detached->state)};
+      sprite.body.others.resize(detached->properties.size() - property::standard_count);
+      for (PropertyId id = 0; id < detached->properties.size(); ++id)
+        sprite.body[id] = detached->properties[id];
+      waves_.motion().run(sprite);
+      for (PropertyId id = 0; id < detached->properties.size(); ++id)
+        detached->properties[id] = sprite.body[id];
+      detached->state = std::move(sprite.state);
+      motion::clear_dead_slots(*catalog_.programs.tree_of(detached->program), detached->state);
+      detached->destroyed_target = !sprite.alive;
+    }
+    return waves_.end_wave(programs.size(), std::nullopt);
   }
 
   WaveResult run_members(ListId list, Word salt) override {
@@ -78,11 +84,12 @@ class Interpreter final : public Backend {
   }
 
   bool is_alive(Handle handle) const override { return population_.find(handle) != nullptr; }
-  Numbers numbers(Handle handle) const override { return population_.find(handle)->body.numbers; }
+  ScalarType scalar_type(Handle handle) const override { return population_.find(handle)->body.scalar_type; }
 
   SpriteFacts facts(Handle handle) const override {
     const Sprite* const sprite = population_.find(handle);
-    return {sprite->body.program, sprite->body.look, sprite->body.frames, sprite->lists, sprite->key};
+    return {sprite->body.program, sprite->body.look, sprite->body.frames,
+            sprite->lists,        sprite->key,       sprite->has_ended(catalog_.programs)};
   }
 
   Word get(Handle handle, PropertyId id) const override { return population_.find(handle)->body[id]; }
@@ -90,7 +97,7 @@ class Interpreter final : public Backend {
   Word get_slot(Handle handle, motion::SlotId slot) const override {
     const Sprite& sprite = *population_.find(handle);
     return sprite.state.empty() ? 0
-                                : sprite.state[scene_.programs.tree_of(sprite.body.program)->word_of(slot)];
+                                : sprite.state[catalog_.programs.tree_of(sprite.body.program)->word_of(slot)];
   }
 
   void set(Handle handle, PropertyId id, Word value) override {
@@ -109,7 +116,7 @@ class Interpreter final : public Backend {
   }
 
   void set_program(Handle handle, ProgramId program) override {
-    changing(handle).take_program(program, scene_.programs.numbers(program));
+    changing(handle).take_program(program, catalog_.programs.scalar_type(program));
     waves_.publish(handle);
   }
 
@@ -140,13 +147,43 @@ class Interpreter final : public Backend {
   std::uint64_t count(ListId list) const override { return population_.members(list).size(); }
 
   void visit_list(ListId list, const RunVisitor& visitor) override {
-    shown_.show(population_.members(list),
-                {.list = list, .history = history_of(scene_.stage.lists[list], trails_)}, visitor);
+    shown_.show(population_.members(list), {.list = list, .history = context_.history_of(list)}, visitor);
   }
 
   void visit_all(bool with_state, const RunVisitor& visitor) override {
-    shown_.show(population_.all(),
-                {.history = longest_history(scene_.stage, trails_), .with_state = with_state}, visitor);
+    shown_.show(population_.all(), {.history = context_.longest_history(), .with_state = with_state},
+                visitor);
+  }
+
+  void edit(std::optional<ListId> list, const RunChange& change) override {
+    const std::vector<Sprite*> sprites = list ? population_.members(*list) : population_.all();
+    std::size_t first = 0;
+    shown_.show(sprites, {.history = context_.longest_history()}, [&](const SpriteRun& run) {
+      SpriteEditor editor({&sprites[first], run.lanes}, catalog_.schema);
+      change(run, editor);
+      editor.write_back();
+      first += run.lanes;
+    });
+    for (Sprite* sprite : sprites) population_.note_change(*sprite, sprite->lists);
+    population_.tidy();
+    for (const Sprite* sprite : sprites) waves_.publish(sprite->handle);
+  }
+
+  void save(std::unique_ptr<SpriteSnapshot>& snapshot) override {
+    auto copies = std::make_unique<Copies>();
+    for (const Sprite* sprite : population_.all()) copies->sprites.push_back(*sprite);
+    snapshot = std::move(copies);
+  }
+
+  void restore(const SpriteSnapshot& snapshot) override {
+    clear();
+    for (const Sprite& saved : static_cast<const Copies&>(snapshot).sprites)
+      population_.admit(population_.allocate({}, 0) = saved);
+  }
+
+  void clear() override {
+    population_.clear();
+    waves_.forget_watches();
   }
 
  private:
@@ -156,8 +193,8 @@ class Interpreter final : public Backend {
     return sprite;
   }
 
-  const SceneData& scene_;
-  Trails trails_;
+  BackendContext context_;
+  const Catalog& catalog_;
   Population population_;
   Waves waves_;
   ShownSprites shown_;
@@ -168,17 +205,20 @@ class Interpreter final : public Backend {
 
 namespace sparkjit {
 
-std::unique_ptr<Backend> make_interpreter(const SceneData& scene, Outside& outside, Trails trails) {
-  return std::make_unique<interpreter::Interpreter>(scene, outside, trails);
+std::unique_ptr<Backend> make_interpreter(const BackendContext& context) {
+  return std::make_unique<interpreter::Interpreter>(context);
 }
 
-std::vector<Word> apply_routine(const SceneData& scene, Outside& outside, const motion::Code& code,
-                                std::uint32_t routine, std::span<const Word> inputs, Word key) {
-  interpreter::Population nobody(0, outside.list_changes);
-  interpreter::Waves waves(scene, outside, nobody);
+std::vector<Word> apply_routine(const Catalog& catalog, Environment& environment, const motion::Code& code,
+                                std::uint32_t routine, std::span<const Word> inputs, Word key,
+                                Word instance) {
+  interpreter::Population nobody(0, environment.list_changes);
+  interpreter::Waves waves(catalog, environment, nobody);
   interpreter::Sprite stand_in{.key = key, .newborn = true};
+  stand_in.body.others.resize(catalog.schema.properties().size() - property::standard_count);
+  stand_in.body[property::instance] = instance;
   if (auto results = waves.motion().apply(stand_in, code, routine, inputs)) return std::move(*results);
-  throw Error(code.sites[waves.newborn_letters[1]].texts[0]);
+  throw Error(code.sites[waves.newborn_messages[1]].texts[0]);
 }
 
 }  // namespace sparkjit

@@ -70,6 +70,13 @@ void Population::tidy() {
   dead_.clear();
 }
 
+void Population::clear() {
+  storage_.clear();
+  unused_ = by_handle_ = {};
+  for (std::vector<Sprite*>& members : members_) members.clear();
+  live_ = 0;
+}
+
 std::vector<Sprite*> Population::all() {
   std::vector<Sprite*> sprites;
   for (Sprite& sprite : storage_) {

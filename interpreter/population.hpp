@@ -21,6 +21,7 @@ class Population {
   /// Brings the lists up to date with the changes.
   void tidy();
 
+  void clear();
   void set_list_count(std::size_t lists) { members_.resize(lists); }
   const std::vector<Sprite*>& members(ListId list) const { return members_[list]; }
   Sprite* find(Handle handle) const { return handle < by_handle_.size() ? by_handle_[handle] : nullptr; }

@@ -26,10 +26,10 @@ void add(Body& body, PropertyId id, Word value) {
 class Run {
  public:
   Run(Sprite& runner, Word salt, Surroundings& world)
-      : runner_(runner), salt_(salt), world_(world), scene_(world.scene) {}
+      : runner_(runner), salt_(salt), world_(world), catalog_(world.catalog) {}
 
   void go() {
-    for (const Instruction& instruction : std::get<assembly::Code>(scene_.programs.code(program_.code))) {
+    for (const Instruction& instruction : std::get<assembly::Code>(catalog_.programs.code(program_.code))) {
       if (!execute(instruction)) break;
     }
     if (!loaded_program_) ++current_->body[property::tick];
@@ -65,7 +65,7 @@ class Run {
   }
 
   bool execute_with_other(const Instruction& instruction) {
-    const NameId name = program_.operands[instruction.operand];
+    const NameId name = scoped_name(instruction);
     const Body* other = world_.is_named(runner_, name) ? &runner_.body : world_.seen(name);
     if (other == nullptr) return false;
     Body& body = current_->body;
@@ -78,7 +78,7 @@ class Run {
       case Opcode::clone: clone(instruction, *other); return true;
       case Opcode::swap_program: world_.swap_programs_later(*current_, name); return true;
       default:
-        current_->take_program(other->program, other->numbers);
+        current_->take_program(other->program, other->scalar_type);
         loaded_program_ = true;
         return false;
     }
@@ -99,25 +99,25 @@ class Run {
 
   bool hits(const Instruction& instruction) const {
     const Body& body = current_->body;
-    const auto box = [&, first = *scene_.symbols.box()](PropertyId side) {
+    const auto box = [&, first = *catalog_.schema.box()](PropertyId side) {
       return float_of(body[first + side]);
     };
     std::array<CallRow, collision_field::count + collision_answer::count> rows;
     std::size_t n = 0;
-    rows[n++][0] = program_.operands[instruction.operand];
+    rows[n++][0] = scoped_name(instruction);
     rows[n++][0] = current_->key;
     for (const float value : {start_[0] + box(0), start_[1] + box(1), body.as_float(property::xvel),
                               body.as_float(property::yvel), box(2), box(3)}) {
       rows[n++][0] = bits_of(value);
     }
-    world_.outside.answer(program_.code, 0, 1, rows.data());
+    world_.environment.answer(program_.code, 0, 1, rows.data());
     return rows[n + collision_answer::hit][0] != 0;
   }
 
   void sound(const Instruction& instruction) {
-    std::vector<Word>& letters = world_.letters_of(*current_);
-    letters.insert(letters.end(),
-                   {program_id_, instruction.operand, bits_of(position()[0]), bits_of(position()[1])});
+    std::vector<Word>& messages = world_.messages_of(*current_);
+    messages.insert(messages.end(), {program_id_, instruction.operand, runner_.body[property::instance],
+                                     bits_of(position()[0]), bits_of(position()[1])});
   }
 
   Word jitter(const Instruction& instruction, Word amount) const {
@@ -132,16 +132,20 @@ class Run {
     return mul_high(instruction.draw.bits(current_->key, salt_), range) == 0;
   }
 
+  NameId scoped_name(const Instruction& instruction) const {
+    return catalog_.facts->scoped(program_.operands[instruction.operand], runner_.body[property::instance]);
+  }
+
   ListId list(const Instruction& instruction) const {
-    return *scene_.symbols.list_of(program_.operands[instruction.operand]);
+    return *catalog_.symbols.list_of(program_.operands[instruction.operand]);
   }
 
   Sprite& runner_;
   Word salt_;
   Surroundings& world_;
-  const SceneData& scene_;
+  const Catalog& catalog_;
   ProgramId program_id_ = runner_.body.program;
-  const Program& program_ = scene_.programs[program_id_];
+  const Program& program_ = catalog_.programs[program_id_];
   Sprite* current_ = &runner_;
   std::array<float, 2> start_ = position();  // Of the current sprite.
   bool loaded_program_ = false;

@@ -20,8 +20,8 @@ void MotionRunner::begin(Sprite& sprite, ProgramId program, const motion::Code& 
 }
 
 void MotionRunner::run(Sprite& sprite) {
-  const SceneData& scene = world_.scene;
-  const motion::Code& code = *scene.programs.tree_of(sprite.body.program);
+  const Catalog& catalog = world_.catalog;
+  const motion::Code& code = *catalog.programs.tree_of(sprite.body.program);
   begin(sprite, sprite.body.program, code);
   sprite.state.resize(code.state_words());
   const std::span<Word> kept = std::span(sprite.state).subspan(code.flag_words());
@@ -41,12 +41,12 @@ void MotionRunner::run(Sprite& sprite) {
   if (code.role == motion::Role::level_wide) return;
   std::array<Word, motion::push_sum::count> sums{};
   std::ranges::transform(code.pushes, sums.begin(), [&](const motion::Operand& sum) { return read(sum); });
-  begin(sprite, program_, scene.movement);
-  run_routine(scene.movement.routines[static_cast<std::size_t>(code.role)], sums);
+  begin(sprite, program_, catalog.movement->code);
+  run_routine(code_->routines[static_cast<std::size_t>(code.role)], sums);
 }
 
 void MotionRunner::set_up_child(Sprite& child, const SpawnOrder& order, Word index) {
-  const Programs& programs = world_.scene.programs;
+  const Programs& programs = world_.catalog.programs;
   begin(child, order.origin, *programs.tree_of(order.origin));
   const motion::Routine& routine = code_->routines[order.routine];
   slots_[routine.inputs[0]] = index;
@@ -169,7 +169,7 @@ void MotionRunner::act(const Node& node) {
     case NodeKind::assign: slots_[node.slot] = read(node.operands[0]); break;
     case NodeKind::set_property: {
       const Word value = read(node.operands[0]);
-      const bool truncates = node.index < property::frame && body.numbers == Numbers::integers;
+      const bool truncates = node.index < property::frame && body.scalar_type == ScalarType::integers;
       body[node.index] = node.index == property::frame ? wrap(value, body.frames)
                          : truncates                   ? to_int(float_of(value))
                                                        : value;
@@ -177,14 +177,16 @@ void MotionRunner::act(const Node& node) {
     }
     case NodeKind::spawn:
       world_.spawned += read(node.operands[motion::spawn_field::count]);
-      if (world_.spawned <= world_.scene.max_sprites)
+      if (world_.spawned <= world_.environment.max_sprites)
         append_operands(world_.spawns.emplace_back(SpawnOrder{program_, node.index}).fields);
       break;
     case NodeKind::send: {
-      std::vector<Word>& letters = world_.letters_of(*sprite_);
-      letters.insert(letters.end(),
-                     {program_, node.index | (code_ == &world_.scene.movement ? motion::movement_site : 0)});
-      append_operands(letters);
+      std::vector<Word>& messages = world_.messages_of(*sprite_);
+      messages.insert(
+          messages.end(),
+          {program_, node.index | (code_ == &world_.catalog.movement->code ? motion::movement_site : 0),
+           body[property::instance]});
+      append_operands(messages);
       break;
     }
     default: ask(node);
@@ -199,11 +201,11 @@ Word MotionRunner::compute(const Node& node) {
     case Op::count_down: return static_cast<std::int32_t>(--slots_[node.operands[0].value]) > 0 ? 1 : 0;
     case Op::property: return sprite_->body[node.index];
     case Op::key: return sprite_->key;
-    case Op::operand: return world_.scene.programs[program_].operands[node.index];
+    case Op::operand: return world_.catalog.programs[program_].operands[node.index];
     case Op::seen: return read_other(node.index, operands[0]);
     case Op::alive: return world_.seen(operands[0]) != nullptr ? 1 : 0;
     case Op::lookup: {
-      const std::vector<Word>& table = world_.outside.tables[node.index];
+      const std::vector<Word>& table = world_.environment.tables[node.index];
       return table[std::min<std::size_t>(operands[0], table.size() - 1)];
     }
     case Op::random:
@@ -224,7 +226,7 @@ void MotionRunner::ask(const Node& node) {
   const std::size_t fields = node.operands.size(), answers = code_->sites[node.index].answers;
   call_rows_.resize(fields + answers);
   for (std::size_t n = 0; n < fields; ++n) call_rows_[n][0] = read(node.operands[n]);
-  world_.outside.answer(world_.scene.programs[program_].code, node.index, 1, call_rows_.data());
+  world_.environment.answer(world_.catalog.programs[program_].code, node.index, 1, call_rows_.data());
   for (std::size_t n = 0; n < answers; ++n) slots_[node.slot + n] = call_rows_[fields + n][0];
 }
 

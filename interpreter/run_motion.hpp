@@ -12,7 +12,7 @@ class MotionRunner {
   /// One run, with the movement that ends it.
   void run(Sprite& sprite);
   void set_up_child(Sprite& child, const SpawnOrder& order, Word index);
-  /// A function for the host. Nothing if it fails, and then its letter says why.
+  /// A function for the host. Nothing if it fails, and then its message says why.
   std::optional<std::vector<Word>> apply(Sprite& stand_in, const motion::Code& code, std::uint32_t routine,
                                          std::span<const Word> inputs);
 

@@ -8,8 +8,7 @@ void ShownSprites::show(std::span<Sprite* const> sprites, const Request& request
     const Sprite& first = *sprites[0];
     const auto differs = [&](const Sprite* other) {
       if (request.list) {
-        return other->body.numbers != first.body.numbers ||
-               (other->body[property::first_step] != 0 && other->lists != first.lists);
+        return other->body.scalar_type != first.body.scalar_type || other->lists != first.lists;
       }
       return programs_[other->body.program].code != programs_[first.body.program].code ||
              other->lists != first.lists;
@@ -34,15 +33,15 @@ void ShownSprites::show_run(std::span<Sprite* const> sprites, const Request& req
     return ColumnView{words.data(), 0, 4, is_float};
   };
   const Body& body = sprites[0]->body;
-  std::vector<ColumnView> properties, past, state;
-  properties.reserve(properties_.size());
-  for (PropertyId id = 0; id < properties_.size(); ++id) {
-    properties.push_back(column([&](const Sprite* sprite) { return sprite->body[id]; },
-                                properties_[id].is_float(body.numbers)));
-  }
+  std::vector<ColumnView> past, state,
+      columns{column([](const Sprite* sprite) { return sprite->key; }),
+              column([](const Sprite* sprite) { return sprite->handle; })};
+  for (ColumnId id = column::look; id < schema_.first_past(); ++id)
+    columns.push_back(column([&](Sprite* sprite) { return sprite->body.in_column(id); },
+                             schema_[id].is_float(body.scalar_type)));
   while (past.size() < 2 * request.history) {
     past.push_back(column([&](const Sprite* sprite) { return sprite->past[past.size()]; },
-                          body.numbers == Numbers::floats));
+                          body.scalar_type == ScalarType::floats));
   }
   if (const motion::Code* code = request.with_state ? programs_.tree_of(body.program) : nullptr) {
     for (Sprite* sprite : sprites) {
@@ -53,12 +52,20 @@ void ShownSprites::show_run(std::span<Sprite* const> sprites, const Request& req
       state.push_back(column([&](const Sprite* sprite) { return sprite->state[state.size()]; }));
   }
   const auto lanes = static_cast<std::uint32_t>(sprites.size());
-  visitor({lanes, sprites[0]->lists, column([](const Sprite* sprite) { return sprite->key; }),
-           column([](const Sprite* sprite) { return sprite->handle; }),
-           column([](const Sprite* sprite) { return sprite->body.program; }),
-           column([](const Sprite* sprite) { return sprite->body.look; }),
-           column([](const Sprite* sprite) { return sprite->body.frames; }), properties, past, state, lanes,
-           nullptr, ++version_});
+  visitor({lanes, sprites[0]->lists, columns, past, state, lanes, nullptr, ++version_,
+           column([&](const Sprite* sprite) { return sprite->has_ended(programs_) ? 1 : 0; }), 1});
+}
+
+Word* SpriteEditor::words(ColumnId id) {
+  std::vector<Word>& words = columns_[id];
+  while (words.size() < sprites_.size()) words.push_back(word(*sprites_[words.size()], id));
+  return words.data();
+}
+
+void SpriteEditor::write_back() {
+  for (const auto& [id, words] : columns_) {
+    for (std::size_t lane = 0; lane < words.size(); ++lane) word(*sprites_[lane], id) = words[lane];
+  }
 }
 
 }  // namespace sparkjit::interpreter

@@ -15,8 +15,7 @@ class ShownSprites {
     bool with_state = false;
   };
 
-  explicit ShownSprites(const SceneData& scene)
-      : programs_(scene.programs), properties_(scene.symbols.properties()) {}
+  explicit ShownSprites(const Catalog& catalog) : programs_(catalog.programs), schema_(catalog.schema) {}
 
   void show(std::span<Sprite* const> sprites, const Request& request, const RunVisitor& visitor);
 
@@ -33,9 +32,29 @@ class ShownSprites {
                 const RunVisitor& visitor);
 
   const Programs& programs_;
-  std::vector<Property> properties_;
+  Schema schema_;
   std::map<std::optional<ListId>, Columns> copies_;
   std::uint64_t version_ = 0;
+};
+
+/// Copies the columns that are asked for out of some sprites, and back again.
+class SpriteEditor final : public RunEditor {
+ public:
+  SpriteEditor(std::span<Sprite* const> sprites, const Schema& schema)
+      : sprites_(sprites), first_past_(schema.first_past()) {}
+
+  Word* words(ColumnId id) override;
+  void destroy(std::uint32_t lane) override { sprites_[lane]->alive = false; }
+  void write_back();
+
+ private:
+  Word& word(Sprite& sprite, ColumnId id) const {
+    return id < first_past_ ? sprite.body.in_column(id) : sprite.past[id - first_past_];
+  }
+
+  std::span<Sprite* const> sprites_;
+  ColumnId first_past_;
+  std::map<ColumnId, std::vector<Word>> columns_;
 };
 
 }  // namespace sparkjit::interpreter

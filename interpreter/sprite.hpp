@@ -12,7 +12,7 @@ struct Body {
   std::array<Word, property::standard_count> standard{};
   std::vector<Word> others;
   ProgramId program = 0;
-  Numbers numbers = Numbers::floats;
+  ScalarType scalar_type = ScalarType::floats;
   std::uint32_t look = 0;
   Word frames = 0;
 
@@ -22,8 +22,15 @@ struct Body {
   Word operator[](PropertyId id) const {
     return id < standard.size() ? standard[id] : others[id - standard.size()];
   }
+  /// From `column::look` on.
+  Word& in_column(ColumnId id) {
+    return id == column::look      ? look
+           : id == column::frames  ? frames
+           : id == column::program ? program
+                                   : (*this)[id - column::first_property];
+  }
   /// For the standard properties.
-  bool is_float(PropertyId id) const { return id < property::frame && numbers == Numbers::floats; }
+  bool is_float(PropertyId id) const { return id < property::frame && scalar_type == ScalarType::floats; }
   float as_float(PropertyId id) const {
     return is_float(id) ? float_of(standard[id]) : to_float(standard[id]);
   }
@@ -44,22 +51,28 @@ struct Sprite {
 
   bool is_in(ListId list) const { return std::ranges::binary_search(lists, list); }
 
+  bool has_ended(const Programs& programs) const {
+    const motion::Code* const code = programs.tree_of(body.program);
+    return code == nullptr
+               ? body.program == 0
+               : !state.empty() && (state[0] & 1) != 0 && !motion::is_waiting(state, code->body.waits);
+  }
   void join(ListId list) {
     if (!is_in(list)) lists.insert(std::ranges::upper_bound(lists, list), list);
   }
 
-  void take_program(ProgramId program, Numbers numbers) {
-    if (numbers != body.numbers) {
+  void take_program(ProgramId program, ScalarType scalar_type) {
+    if (scalar_type != body.scalar_type) {
       const auto convert = [&](Word& value) {
-        value = numbers == Numbers::floats ? bits_of(to_float(value)) : to_int(float_of(value));
+        value = scalar_type == ScalarType::floats ? bits_of(to_float(value)) : to_int(float_of(value));
       };
       std::for_each_n(body.standard.begin(), property::frame, convert);
       std::ranges::for_each(past, convert);
-      if (numbers == Numbers::floats) key = random::key_after_assembly(key);
+      if (scalar_type == ScalarType::floats) key = random::key_after_assembly(key);
     }
     body[property::first_step] = 0;
     body.program = program;
-    body.numbers = numbers;
+    body.scalar_type = scalar_type;
     state.clear();
   }
 };
@@ -74,7 +87,7 @@ struct SpawnOrder {
 /// What a running program can reach beyond its sprite.
 class Surroundings {
  public:
-  Surroundings(const SceneData& scene_data, Outside& world) : scene(scene_data), outside(world) {}
+  Surroundings(const Catalog& checked, Environment& world) : catalog(checked), environment(world) {}
   virtual ~Surroundings() = default;
 
   /// A named sprite as the wave began, or null if it was dead.
@@ -83,14 +96,14 @@ class Surroundings {
   virtual Sprite& make(const Body& body, Word key) = 0;
   virtual void swap_programs_later(Sprite& sprite, NameId other) = 0;
 
-  /// A newborn's letters are posted only if its wave's births are allowed.
-  std::vector<Word>& letters_of(const Sprite& sprite) {
-    return sprite.newborn ? newborn_letters : outside.letters;
+  /// A newborn's messages are posted only if its wave's births are allowed.
+  std::vector<Word>& messages_of(const Sprite& sprite) {
+    return sprite.newborn ? newborn_messages : environment.messages;
   }
 
-  const SceneData& scene;
-  Outside& outside;
-  std::vector<Word> newborn_letters;
+  const Catalog& catalog;
+  Environment& environment;
+  std::vector<Word> newborn_messages;
   std::vector<SpawnOrder> spawns;
   std::uint64_t spawned = 0;
 };

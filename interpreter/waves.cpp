@@ -7,22 +7,26 @@ namespace sparkjit::interpreter {
 WaveResult Waves::run(std::span<Sprite* const> sprites, Word salt, std::optional<ListId> list) {
   std::uint64_t updates = 0;
   for (Sprite* sprite : sprites) {
-    if (sprite->body.program == 0) continue;
+    const bool is_due = environment.due.empty() || environment.due[sprite->body[property::instance]] != 0;
+    if (sprite->body.program == 0 || !is_due) continue;
     ++updates;
     run_one(*sprite, salt);
   }
   return end_wave(updates, list);
 }
 
-WaveResult Waves::run_apart(Sprite& sprite) {
-  motion_.run(sprite);
-  return end_wave(1, std::nullopt);
+Sprite& Waves::allocate_clone(const Body& body, Word key) {
+  Sprite& clone = population_.allocate(body, key);
+  for (ColumnId id = column::of(property::fixed_count); id < catalog.schema.first_past(); ++id) {
+    if (!catalog.schema[id].is_inherited) clone.body.in_column(id) = 0;
+  }
+  return clone;
 }
 
 void Waves::run_one(Sprite& sprite, Word salt) {
   lists_before_ = sprite.lists;
   const std::size_t swaps_before = swaps_.size();
-  if (sprite.body.numbers == Numbers::integers) {
+  if (sprite.body.scalar_type == ScalarType::integers) {
     run_assembly(sprite, salt, *this);
   } else {
     motion_.run(sprite);
@@ -32,24 +36,25 @@ void Waves::run_one(Sprite& sprite, Word salt) {
   population_.note_change(sprite, lists_before_);
   for (Sprite* child : run_births_) {
     // Once there are more than the limit they will all be refused, so no more are kept.
-    child->alive = child->alive && !child->lists.empty() && births_.size() <= scene.max_sprites;
+    child->alive = child->alive && !child->lists.empty() && births_.size() <= environment.max_sprites;
     child->alive ? births_.push_back(child) : population_.discard(*child, swaps_.size() > swaps_before);
   }
   run_births_.clear();
 }
 
 WaveResult Waves::end_wave(std::uint64_t updates, std::optional<ListId> list) {
-  const bool refused = population_.live() + births_.size() + std::exchange(spawned, 0) > scene.max_sprites;
+  const std::uint64_t births = births_.size() + std::exchange(spawned, 0);
+  const bool refused = births > 0 && population_.live() + births > environment.max_sprites;
   refused ? refuse_births() : spawn_children();
   spawns.clear();
   for (Sprite* sprite : births_) {
     Word& first_step = sprite->body[property::first_step];
-    first_step = scene.programs.tree_of(sprite->body.program) == nullptr ? 0
-                 : first_step != 0                                       ? first_step
-                                                                         : bits_of(1.0F);
+    first_step = catalog.programs.tree_of(sprite->body.program) == nullptr ? 0
+                 : first_step != 0                                         ? first_step
+                                                                           : bits_of(1.0F);
   }
-  outside.letters.insert(outside.letters.end(), newborn_letters.begin(), newborn_letters.end());
-  newborn_letters.clear();
+  environment.messages.insert(environment.messages.end(), newborn_messages.begin(), newborn_messages.end());
+  newborn_messages.clear();
   swap_programs();
   population_.tidy();
   joiners_.clear();
@@ -67,10 +72,10 @@ void Waves::spawn_children() {
   namespace field = motion::spawn_field;
   for (const SpawnOrder& order : spawns) {
     for (Word index = 0; index < order.fields[field::count]; ++index) {
-      Sprite& child = population_.allocate(*seen(order.fields[field::prototype]),
-                                           motion::spawned_key(order.fields[field::seed], index));
+      Sprite& child = allocate_clone(*seen(order.fields[field::prototype]),
+                                     motion::spawned_key(order.fields[field::seed], index));
       child.body[property::tick] = 0;
-      child.join(*scene.symbols.list_of(order.fields[field::list]));
+      child.join(*catalog.symbols.list_of(order.fields[field::list]));
       motion_.set_up_child(child, order, index);
       births_.push_back(&child);
     }
@@ -83,7 +88,7 @@ void Waves::refuse_births() {
     population_.discard(*sprite, true);
   }
   births_.clear();
-  newborn_letters.clear();
+  newborn_messages.clear();
   std::erase_if(swaps_, [](const Swap& swap) { return swap.first->newborn; });
 }
 
@@ -94,14 +99,14 @@ void Waves::swap_programs() {
   }
   for (const auto [first, second] : swaps_) {
     const ProgramId program = first->body.program;
-    const Numbers numbers = first->body.numbers;
+    const ScalarType scalar_type = first->body.scalar_type;
     if (first->swaps > 1 || second->swaps > 1 || !first->alive || !second->alive ||
         program == second->body.program)
       continue;
-    first->take_program(second->body.program, second->body.numbers);
-    second->take_program(program, numbers);
+    first->take_program(second->body.program, second->body.scalar_type);
+    second->take_program(program, scalar_type);
     changed_.push_back(second->handle);
-    outside.list_changes.note(second->lists);
+    environment.list_changes.note(second->lists);
   }
   for (const auto [first, second] : swaps_) first->swaps = second->swaps = 0;
   swaps_.clear();

@@ -10,16 +10,19 @@ namespace sparkjit::interpreter {
 /// Runs sprites one after another, and keeps each from seeing what the others of its wave have done.
 class Waves final : public Surroundings {
  public:
-  Waves(const SceneData& scene_data, Outside& world, Population& population)
-      : Surroundings(scene_data, world), population_(population), motion_(*this) {}
+  Waves(const Catalog& checked, Environment& world, Population& population)
+      : Surroundings(checked, world), population_(population), motion_(*this) {}
 
   /// Newborns that join `list` are then in `take_joiners`.
   WaveResult run(std::span<Sprite* const> sprites, Word salt, std::optional<ListId> list = {});
-  /// For a sprite that the population does not hold.
-  WaveResult run_apart(Sprite& sprite);
+  /// After `motion` has run sprites that the population does not hold.
+  WaveResult end_wave(std::uint64_t updates, std::optional<ListId> list);
   std::vector<Sprite*> take_joiners() { return std::exchange(joiners_, {}); }
 
   void watch(NameId name, Handle handle);
+  void unwatch(NameId name) {
+    if (name < names_.size()) names_[name] = nullptr;
+  }
   void forget_watches() { names_ = handles_ = {}; }
   /// Between waves: shows a sprite as it is now.
   void publish(Handle handle);
@@ -28,7 +31,7 @@ class Waves final : public Surroundings {
   const Body* seen(NameId name) const override;
   bool is_named(const Sprite& sprite, NameId name) const override;
   Sprite& make(const Body& body, Word key) override {
-    return *run_births_.emplace_back(&population_.allocate(body, key));
+    return *run_births_.emplace_back(&allocate_clone(body, key));
   }
   void swap_programs_later(Sprite& sprite, NameId other) override {
     swaps_.push_back({&sprite, population_.find(names_[other]->handle)});
@@ -45,7 +48,7 @@ class Waves final : public Surroundings {
   };
 
   void run_one(Sprite& sprite, Word salt);
-  WaveResult end_wave(std::uint64_t updates, std::optional<ListId> list);
+  Sprite& allocate_clone(const Body& body, Word key);
   void spawn_children();
   void refuse_births();
   void swap_programs();

@@ -8,11 +8,7 @@ namespace {
 
 }  // namespace
 
-std::unique_ptr<KernelCompiler> make_compiler(Isa /*isa*/) {
-  throw Error(
-      "this build of sparkjit has no JIT: give the world kernels from 'sparkjit compile --emit obj', or "
-      "choose the interpreter");
-}
+std::unique_ptr<KernelCompiler> make_compiler(Isa /*isa*/) { return nullptr; }
 
 std::string llvm_text(const std::string& /*name*/, const ir::Variant& /*variant*/, Isa /*isa*/) { refuse(); }
 std::string assembly_text(const std::string& /*name*/, const ir::Variant& /*variant*/, Isa /*isa*/) {

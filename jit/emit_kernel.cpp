@@ -126,7 +126,7 @@ class Emitter {
       case Op::lookup: return lookup(id);
       case Op::store_base: return build_.CreateStore(input(id, 0), base_address(instruction.index));
       case Op::store_array:
-        return build_.CreateAlignedStore(input(id, 0), array_address(instruction.index, Form::wide),
+        return build_.CreateAlignedStore(input(id, 0), array_address(instruction.index, Encoding::wide),
                                          llvm::Align(4));
       case Op::mark: return mark(id);
       case Op::argument:
@@ -150,19 +150,31 @@ class Emitter {
       case Op::select:
         return build_.CreateSelect(is_vector ? build_.to_condition(input(id, 0)) : input(id, 0), input(id, 1),
                                    input(id, 2));
-      default: return instruction.inputs().size() == 1 ? unary(id) : binary(id);
+      case Op::sqrt: return build_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, input(id, 0));
+      case Op::floor: return build_.floor(input(id, 0));
+      case Op::to_float: return build_.CreateSIToFP(input(id, 0), type_of(id));
+      case Op::truncate: return build_.truncate(input(id, 0));
+      case Op::reinterpret: return build_.CreateBitCast(input(id, 0), type_of(id));
+      case Op::add: return binary(id, llvm::Instruction::Add, llvm::Instruction::FAdd);
+      case Op::sub: return binary(id, llvm::Instruction::Sub, llvm::Instruction::FSub);
+      case Op::mul: return binary(id, llvm::Instruction::Mul, llvm::Instruction::FMul);
+      case Op::div: return binary(id, llvm::Instruction::FDiv, llvm::Instruction::FDiv);
+      case Op::mul_high: return build_.mul_high(input(id, 0), input(id, 1));
+      case Op::wrap: return build_.wrap(input(id, 0), input(id, 1));
+      case Op::phase: return build_.phase(input(id, 0), input(id, 1));
+      case Op::bit_and: return build_.CreateAnd(input(id, 0), input(id, 1));
+      case Op::bit_or: return build_.CreateOr(input(id, 0), input(id, 1));
+      case Op::bit_xor: return build_.CreateXor(input(id, 0), input(id, 1));
+      case Op::shift_left: return build_.CreateShl(input(id, 0), input(id, 1));
+      case Op::shift_right: return build_.CreateLShr(input(id, 0), input(id, 1));
+      case Op::equal: return compare(id, llvm::CmpInst::ICMP_EQ, llvm::CmpInst::FCMP_OEQ);
+      case Op::less: return compare(id, llvm::CmpInst::ICMP_SLT, llvm::CmpInst::FCMP_OLT);
+      case Op::less_equal: return compare(id, llvm::CmpInst::ICMP_SLE, llvm::CmpInst::FCMP_OLE);
+      case Op::below: return compare(id, llvm::CmpInst::ICMP_ULT, llvm::CmpInst::FCMP_ULT);
+      case Op::load:
+      case Op::store: break;
     }
-  }
-
-  Value* unary(ValueId id) {
-    Value* const a = input(id, 0);
-    switch (code_[id].op) {
-      case Op::sqrt: return build_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, a);
-      case Op::floor: return build_.floor(a);
-      case Op::to_float: return build_.CreateSIToFP(a, type_of(id));
-      case Op::truncate: return build_.truncate(a);
-      default: return build_.CreateBitCast(a, type_of(id));
-    }
+    throw std::logic_error("a function was compiled before it was specialised");
   }
 
   /// LLVM works out arithmetic on whatever it finds to be constant, such as each side of a select, and
@@ -174,38 +186,23 @@ class Emitter {
                                    Op::add,   Op::sub,  Op::mul,    Op::div};
       return std::ranges::count(sources, code_[operand].op) > 0;
     };
-    if (code_[id].type == ir::Type::real && code_[id].op != Op::phase &&
-        std::ranges::none_of(code_[id].inputs(), is_unknown)) {
+    if (code_[id].type == ir::Type::real && std::ranges::none_of(code_[id].inputs(), is_unknown)) {
       Value*& hidden = operands[llvm::isa<llvm::Constant>(operands[0]) ? 1 : 0];
       hidden = build_.fence(hidden);
     }
     return operands;
   }
 
-  Value* binary(ValueId id) {
+  Value* binary(ValueId id, llvm::Instruction::BinaryOps on_integers,
+                llvm::Instruction::BinaryOps on_floats) {
     const auto [a, b] = operands_that_cannot_fold(id);
-    const bool is_float = a->getType()->isFPOrFPVectorTy();
-    switch (code_[id].op) {
-      case Op::add: return is_float ? build_.CreateFAdd(a, b) : build_.CreateAdd(a, b);
-      case Op::sub: return is_float ? build_.CreateFSub(a, b) : build_.CreateSub(a, b);
-      case Op::mul: return is_float ? build_.CreateFMul(a, b) : build_.CreateMul(a, b);
-      case Op::div: return build_.CreateFDiv(a, b);
-      case Op::mul_high: return build_.mul_high(a, b);
-      case Op::wrap: return build_.wrap(a, b);
-      case Op::phase: return build_.phase(a, b);
-      case Op::bit_and: return build_.CreateAnd(a, b);
-      case Op::bit_or: return build_.CreateOr(a, b);
-      case Op::bit_xor: return build_.CreateXor(a, b);
-      case Op::shift_left: return build_.CreateShl(a, b);
-      case Op::shift_right: return build_.CreateLShr(a, b);
-      case Op::equal:
-        return build_.to_mask(is_float ? build_.CreateFCmpOEQ(a, b) : build_.CreateICmpEQ(a, b));
-      case Op::less:
-        return build_.to_mask(is_float ? build_.CreateFCmpOLT(a, b) : build_.CreateICmpSLT(a, b));
-      case Op::less_equal:
-        return build_.to_mask(is_float ? build_.CreateFCmpOLE(a, b) : build_.CreateICmpSLE(a, b));
-      default: return build_.to_mask(build_.CreateICmpULT(a, b));
-    }
+    return build_.CreateBinOp(a->getType()->isFPOrFPVectorTy() ? on_floats : on_integers, a, b);
+  }
+
+  Value* compare(ValueId id, llvm::CmpInst::Predicate on_integers, llvm::CmpInst::Predicate on_floats) {
+    Value* const a = input(id, 0);
+    return build_.to_mask(
+        build_.CreateCmp(a->getType()->isFPOrFPVectorTy() ? on_floats : on_integers, a, input(id, 1)));
   }
 
   Value* constant(const Instruction& instruction) {
@@ -215,9 +212,10 @@ class Emitter {
 
   Value* load_array(ValueId id) {
     const ColumnId column = code_[id].index;
-    const Form form = std::ranges::lower_bound(variant_.columns, column, {}, &ir::ColumnUse::column)->before;
-    Value* const address = array_address(column, form);
-    if (form == Form::wide) return build_.CreateAlignedLoad(type_of(id), address, llvm::Align(4));
+    const Encoding encoding =
+        std::ranges::lower_bound(variant_.columns, column, {}, &ir::ColumnUse::column)->before;
+    Value* const address = array_address(column, encoding);
+    if (encoding == Encoding::wide) return build_.CreateAlignedLoad(type_of(id), address, llvm::Align(4));
     llvm::Type* const bytes = type_of(id)->getWithNewBitWidth(8);
     return build_.CreateZExt(build_.CreateAlignedLoad(bytes, address, llvm::Align(1)), type_of(id));
   }
@@ -384,10 +382,10 @@ class Emitter {
     return at(columns_, column * sizeof(Column) + offsetof(Column, base));
   }
 
-  Value* array_address(ColumnId column, Form form) {
+  Value* array_address(ColumnId column, Encoding encoding) {
     Value*& array = arrays_[column];
     if (array == nullptr) array = hoisted([&] { return load_pointer(columns_, column * sizeof(Column)); });
-    return build_.CreateGEP(build_.getIntNTy(8 * static_cast<unsigned>(form)), array, lane_);
+    return build_.CreateGEP(build_.getIntNTy(8 * static_cast<unsigned>(encoding)), array, lane_);
   }
 
   Value* queue_address(std::uint32_t queue) {

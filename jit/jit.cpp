@@ -136,11 +136,14 @@ class Compiler final : public KernelCompiler {
     ir::Variant shape = variant;
     std::vector<Word> parameters = ir::lift_constants(shape);
     const auto entry = shapes_.try_emplace(std::move(shape)).first;
-    auto& [first, shared] = entry->second;
+    auto& [first, shared, first_parameters] = entry->second;
+    if (const std::shared_ptr<Loaded> same = parameters == first_parameters ? first.lock() : nullptr)
+      return {same->function, same, {}, false};
     std::shared_ptr<Loaded> code = shared.lock();
     if (code) return {code->function, code, std::move(parameters), false};
     if (first.expired()) {
       first = code = load(variant);
+      first_parameters = std::move(parameters);
       return {code->function, code};
     }
     shared = code = load(entry->first);
@@ -160,6 +163,7 @@ class Compiler final : public KernelCompiler {
 
   struct Shape {
     std::weak_ptr<Loaded> first, shared;
+    std::vector<Word> first_parameters;
   };
 
   /// LLVM also keeps each constant and symbol that it has met.
@@ -221,13 +225,7 @@ std::unique_ptr<KernelCompiler> make_compiler(Isa isa) {
   const llvm::sys::OwningMemoryBlock page(
       Memory::allocateMappedMemory(1, nullptr, Memory::MF_READ | Memory::MF_WRITE, error));
   if (!error) error = Memory::protectMappedMemory(page.getMemoryBlock(), Memory::MF_READ | Memory::MF_EXEC);
-  if (error) {
-    throw Error(
-        fmt::format("this process may not make executable memory ({}), so it cannot use the JIT: give the "
-                    "world kernels from 'sparkjit compile --emit obj', or choose the interpreter",
-                    error.message()));
-  }
-  return std::make_unique<Compiler>(isa);
+  return error ? nullptr : std::make_unique<Compiler>(isa);
 }
 
 std::string llvm_text(const std::string& name, const ir::Variant& variant, Isa isa) {

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
-#include "kernel_cache.hpp"
+#include "kernel_compiler.hpp"
 #include "kernel_table.hpp"
+#include "sparkjit/error.hpp"
 
 // No `Isa` here is `native`.
 namespace sparkjit::jit {
 
+/// Null in a build without LLVM, and in a process that may not make executable memory.
 std::unique_ptr<KernelCompiler> make_compiler(Isa isa);
 
 /// Listings, for any instruction set whatever this processor has.

@@ -6,7 +6,7 @@
 namespace sparkjit {
 namespace {
 
-std::size_t bytes_of(Form form, std::uint32_t lanes) { return static_cast<std::size_t>(form) * lanes; }
+std::size_t bytes_of(Encoding encoding, std::uint32_t lanes) { return static_cast<std::size_t>(encoding) * lanes; }
 std::uint8_t* narrow_array(const Column& column) { return static_cast<std::uint8_t*>(column.array); }
 std::uint32_t capacity_for(std::uint32_t lanes) { return std::bit_ceil(std::max(lanes, widest_round)); }
 
@@ -38,31 +38,31 @@ void BlockStore::recycle(Block& block) {
   spare_.push_back(&block);
 }
 
-Word* BlockStore::add_array(const Block& block, Column& column, Form form) {
-  column.array = pool_.allocate(bytes_of(form, block.capacity));
-  column.form = form;
+Word* BlockStore::add_array(const Block& block, Column& column, Encoding encoding) {
+  column.array = pool_.allocate(bytes_of(encoding, block.capacity));
+  column.encoding = encoding;
   return column.words();
 }
 
 void BlockStore::assign(const Block& block, Column& column, const ColumnView& source) {
-  const auto form = static_cast<Form>(source.width);
-  if (form == Form::uniform || block.lanes == 1) return set_uniform(column, source.bits(0));
-  if (column.form != form) {
+  const auto encoding = static_cast<Encoding>(source.width);
+  if (encoding == Encoding::uniform || block.lanes == 1) return set_uniform(column, source.bits(0));
+  if (column.encoding != encoding) {
     set_uniform(column, 0);
-    add_array(block, column, form);
+    add_array(block, column, encoding);
   }
   column.base = source.base;
-  std::memcpy(column.array, source.array, bytes_of(form, block.lanes));
+  std::memcpy(column.array, source.array, bytes_of(encoding, block.lanes));
 }
 
-void BlockStore::widen(const Block& block, Column& column, Form form) {
-  if (column.form >= form) return;
+void BlockStore::widen(const Block& block, Column& column, Encoding encoding) {
+  if (column.encoding >= encoding) return;
   Column wider;
-  add_array(block, wider, form);
-  if (form == Form::narrow) {
+  add_array(block, wider, encoding);
+  if (encoding == Encoding::narrow) {
     wider.base = column.base;
     std::memset(wider.array, 0, block.lanes);
-  } else if (column.form == Form::narrow) {
+  } else if (column.encoding == Encoding::narrow) {
     ops_.widen(wider.words(), narrow_array(column), block.lanes, column.base);
   } else {
     ops_.fill(wider.words(), block.lanes, column.base);
@@ -77,18 +77,18 @@ void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t widt
   block.kernel = nullptr;
 }
 
-void BlockStore::convert(const Block& block, Column& column, Numbers to) {
+void BlockStore::convert(const Block& block, Column& column, ScalarType to) {
   map(block, column,
-      [&](Word value) { return to == Numbers::floats ? bits_of(to_float(value)) : to_int(float_of(value)); });
+      [&](Word value) { return to == ScalarType::floats ? bits_of(to_float(value)) : to_int(float_of(value)); });
 }
 
 void BlockStore::narrow(const Block& block, Column& column) {
-  if (column.form != Form::wide) return;
+  if (column.encoding != Encoding::wide) return;
   const auto [low, high] = ops_.bounds(column.words(), block.lanes);
   if (std::int64_t{high} - low > UINT8_MAX) return;
   Column narrower{.base = column.base + low};
   if (high > low) {
-    add_array(block, narrower, Form::narrow);
+    add_array(block, narrower, Encoding::narrow);
     ops_.narrow(narrow_array(narrower), column.words(), block.lanes, low);
   }
   set_uniform(column, 0);
@@ -108,27 +108,27 @@ void BlockStore::gather(const Block& block, Column& column, const Word* table, c
 }
 
 void BlockStore::compress(const Column& to, std::uint32_t at, const Column& from, const Lanes& lanes) const {
-  if (from.form == Form::wide) ops_.compress(to.words() + at, from.words(), lanes);
-  if (from.form == Form::narrow) ops_.compress_narrow(narrow_array(to) + at, narrow_array(from), lanes);
+  if (from.encoding == Encoding::wide) ops_.compress(to.words() + at, from.words(), lanes);
+  if (from.encoding == Encoding::narrow) ops_.compress_narrow(narrow_array(to) + at, narrow_array(from), lanes);
 }
 
 void BlockStore::append(Block& to, Block& from, const Lanes& lanes) {
   reserve(to, to.lanes + lanes.count);
   for (std::size_t id = 0; id < to.columns.size(); ++id) {
     Column &target = to.columns[id], &source = from.columns[id];
-    if (target.form == source.form && target.base == source.base) {
+    if (target.encoding == source.encoding && target.base == source.base) {
       compress(target, to.lanes, source, lanes);
       continue;
     }
-    if (target.form != Form::wide) {
-      widen(to, target, Form::wide);
+    if (target.encoding != Encoding::wide) {
+      widen(to, target, Encoding::wide);
       to.kernel = nullptr;
     }
-    if (source.form == Form::uniform) {
+    if (source.encoding == Encoding::uniform) {
       ops_.fill(target.words() + to.lanes, lanes.count, source.base - target.base);
       continue;
     }
-    widen(from, source, Form::wide);
+    widen(from, source, Encoding::wide);
     from.kernel = nullptr;
     compress(target, to.lanes, source, lanes);
     ops_.add(target.words() + to.lanes, lanes.count, source.base - target.base);
@@ -141,7 +141,7 @@ Block& BlockStore::split_off(Block& from, const Lanes& lanes) {
   for (std::size_t id = 0; id < from.columns.size(); ++id) {
     const Column& source = from.columns[id];
     block.columns[id].base = source.base;
-    if (source.form != Form::uniform) add_array(block, block.columns[id], source.form);
+    if (source.encoding != Encoding::uniform) add_array(block, block.columns[id], source.encoding);
   }
   append(block, from, lanes);
   block.code = from.code;
@@ -167,9 +167,9 @@ void BlockStore::reserve(Block& block, std::uint32_t lanes) {
   if (lanes <= block.capacity) return;
   block.capacity = capacity_for(lanes);
   for (Column& column : block.columns) {
-    if (column.form == Form::uniform) continue;
+    if (column.encoding == Encoding::uniform) continue;
     void* const old = column.array;
-    std::memcpy(add_array(block, column, column.form), old, bytes_of(column.form, block.lanes));
+    std::memcpy(add_array(block, column, column.encoding), old, bytes_of(column.encoding, block.lanes));
     pool_.release(old);
   }
 }

@@ -31,11 +31,11 @@ class BlockStore {
     column = {.base = value};
   }
   /// Gives a uniform column an array to be filled.
-  Word* add_array(const Block& block, Column& column, Form form = Form::wide);
+  Word* add_array(const Block& block, Column& column, Encoding encoding = Encoding::wide);
   /// Copies the block's lanes from `source`, which may be anywhere.
   void assign(const Block& block, Column& column, const ColumnView& source);
-  /// To a wider form, keeping the values.
-  void widen(const Block& block, Column& column, Form form);
+  /// To a wider encoding, keeping the values.
+  void widen(const Block& block, Column& column, Encoding encoding);
   void set(Block& block, ColumnId id, std::uint32_t lane, Word value) {
     if (block.columns[id][lane] == value) return;
     block.touch();
@@ -49,39 +49,39 @@ class BlockStore {
   }
   void fill_lane(Block& block, ColumnId id, std::uint32_t lane, Word value) {
     Column& column = block.columns[id];
-    if (column.form == Form::uniform && (block.lanes == 1 || column.base == value)) {
+    if (column.encoding == Encoding::uniform && (block.lanes == 1 || column.base == value)) {
       column.base = value;
       return;
     }
-    if (column.form != Form::wide) {
-      widen(block, column, Form::wide);
+    if (column.encoding != Encoding::wide) {
+      widen(block, column, Encoding::wide);
       block.kernel = nullptr;
     }
     column.words()[lane] = value - column.base;
   }
-  /// For a block of one lane. The column keeps its form, so the block keeps its kernel.
+  /// For a block of one lane. The column keeps its encoding, so the block keeps its kernel.
   static void set_only_lane(Column& column, Word value) {
-    column.base = column.form == Form::wide ? 0 : value;
-    if (column.form == Form::wide) *column.words() = value;
-    if (column.form == Form::narrow) *static_cast<std::uint8_t*>(column.array) = 0;
+    column.base = column.encoding == Encoding::wide ? 0 : value;
+    if (column.encoding == Encoding::wide) *column.words() = value;
+    if (column.encoding == Encoding::narrow) *static_cast<std::uint8_t*>(column.array) = 0;
   }
   /// Drops the columns from `first` on, and adds zeros up to `width`.
   void reset_columns(Block& block, std::size_t first, std::size_t width);
   /// Replaces each value by `change` of it.
   void map(const Block& block, Column& column, auto change) {
-    if (column.form == Form::uniform) return set_uniform(column, change(column.base));
-    widen(block, column, Form::wide);
+    if (column.encoding == Encoding::uniform) return set_uniform(column, change(column.base));
+    widen(block, column, Encoding::wide);
     const Word base = std::exchange(column.base, 0);
     for (Word& value : std::span(column.words(), block.lanes)) value = change(base + value);
   }
-  void convert(const Block& block, Column& column, Numbers to);
+  void convert(const Block& block, Column& column, ScalarType to);
   /// Stores a wide column of integers in a byte a lane if its range allows, or once if it is all one value.
   void narrow(const Block& block, Column& column);
 
   Indices indices(const Block& block, const Column& column) const {
     const auto only = static_cast<std::int32_t>(column.base);
     return {column,
-            column.form == Form::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
+            column.encoding == Encoding::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
   }
   /// Sets `column`, which is not that of `indices`, to entries of `table`.
   void look_up(const Block& block, Column& column, const Word* table, const Indices& indices) {

@@ -4,44 +4,36 @@ namespace sparkjit {
 
 SpriteRun BlockViews::show(Block& block, std::uint32_t history, bool with_state) {
   if (block.version == 0) block.version = ++last_version_;
-  const Numbers numbers = storage_.numbers(block);
-  const std::uint32_t properties = storage_.layout.properties, before_state = properties + 2 * history;
-  views_.clear();
-  for (PropertyId id = 0; id < before_state; ++id) {
-    const Property& type = storage_.scene.symbols.properties()[id < properties ? id : property::xpos];
-    views_.push_back(block.columns[column::of(id)].view(type.is_float(numbers)));
-  }
+  const ScalarType scalar_type = storage_.scalar_type(block);
+  const std::uint32_t columns = storage_.schema.first_past(), before_state = columns + 2 * history;
+  views_.resize(before_state);
+  for (ColumnId id = 0; id < before_state; ++id)
+    views_[id] = block.columns[id].view(storage_.schema[id].is_float(scalar_type));
   if (const motion::StateLayout* layout = with_state ? storage_.codes[block.code].state.get() : nullptr) {
-    export_state(block, *layout, storage_.scene.programs.motion_code(block.code)->state_words());
+    export_state(block, *layout, storage_.catalog.programs.motion_code(block.code)->state_words());
   }
-  const auto view = [&](ColumnId id) { return block.columns[id].view(); };
   const std::span<const ColumnView> views = views_;
+  const auto [progress, ended] = storage_.progress(block);
   return {block.lanes,
           *block.lists,
-          view(column::key),
-          view(column::handle),
-          view(column::program),
-          view(column::look),
-          view(column::frames),
-          views.first(properties),
-          views.subspan(properties, 2 * history),
+          views.first(columns),
+          views.subspan(columns, 2 * history),
           views.subspan(before_state),
           block.live_count,
           block.live_count == block.lanes ? nullptr : block.live().words,
-          block.version};
+          block.version,
+          progress,
+          ended};
 }
 
 Block& BlockViews::make_block(const SpriteRun& run) {
   BlockStore& store = storage_.blocks;
-  Block& block = store.make(storage_.layout.first_local(), run.lanes);
+  Block& block = store.make(storage_.schema.first_local(), run.lanes);
   block.add_lanes(run.lanes);
-  block.code = storage_.scene.programs[run.program.bits(0)].code;
+  block.code = storage_.catalog.programs[run[column::program].bits(0)].code;
   block.alone = run.runs_singly;
   storage_.reset_locals(block);
-  const std::array fixed{run.key, run.handle, run.look, run.frames, run.program};
-  for (ColumnId id = 0; id < fixed.size(); ++id) store.assign(block, block.columns[id], fixed[id]);
-  for (PropertyId id = 0; id < run.properties.size(); ++id)
-    store.assign(block, block.columns[column::of(id)], run.properties[id]);
+  for (ColumnId id = 0; id < run.columns.size(); ++id) store.assign(block, block.columns[id], run[id]);
   if (!run.state.empty()) import_state(block, *storage_.codes[block.code].state, run.state);
   if (run.live != nullptr) {
     std::copy_n(run.live, words_for(run.lanes), block.live_bits.words.begin());
@@ -50,10 +42,56 @@ Block& BlockViews::make_block(const SpriteRun& run) {
   return block;
 }
 
+Block& BlockViews::make_block(std::span<Detached* const> programs, std::size_t first) {
+  const auto lanes = static_cast<std::uint32_t>(std::min<std::size_t>(programs.size() - first, max_lanes));
+  Block& block = storage_.blocks.make(storage_.schema.first_local(), lanes);
+  block.add_lanes(lanes);
+  block.code = storage_.catalog.programs[programs[0]->program].code;
+  block.lists = storage_.no_lists;
+  storage_.reset_locals(block);
+  const motion::StateLayout& layout = *storage_.codes[block.code].state;
+  transposed_.assign(block.columns.size() * lanes, 0);
+  converted_.resize(layout.locals());
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    Detached& detached = *programs[first + lane];
+    const auto put = [&](std::size_t id, Word value) { transposed_[id * lanes + lane] = value; };
+    put(column::key, detached.key);
+    // No kernel reads a look, and lanes move when some die.
+    put(column::look, first + lane);
+    put(column::frames, detached.frames);
+    put(column::program, detached.program);
+    for (PropertyId id = 0; id < detached.properties.size(); ++id)
+      put(column::of(id), detached.properties[id]);
+    detached.state.resize(storage_.catalog.programs.motion_code(block.code)->state_words());
+    layout.import_state(detached.state, converted_);
+    for (std::size_t n = 0; n < converted_.size(); ++n) put(storage_.schema.first_local() + n, converted_[n]);
+    // As one that has ended, unless `read_back` finds it.
+    std::ranges::fill(detached.state, 0);
+    detached.state[0] = 1;
+  }
+  for (std::size_t id = 0; id < block.columns.size(); ++id)
+    storage_.blocks.assign(block, block.columns[id], simplest_view({&transposed_[id * lanes], lanes}));
+  return block;
+}
+
+void BlockViews::read_back(const Block& block, std::span<Detached* const> programs) {
+  const motion::StateLayout& layout = *storage_.codes[block.code].state;
+  one_sprite_.resize(layout.locals());
+  block.live().for_each([&](std::uint32_t lane) {
+    Detached& detached = *programs[block.columns[column::look][lane]];
+    detached.destroyed_target = false;
+    for (PropertyId id = 0; id < detached.properties.size(); ++id)
+      detached.properties[id] = block.columns[column::of(id)][lane];
+    for (std::size_t n = 0; n < one_sprite_.size(); ++n)
+      one_sprite_[n] = block.columns[storage_.schema.first_local() + n][lane];
+    layout.export_state(one_sprite_, detached.state);
+  });
+}
+
 void BlockViews::export_state(const Block& block, const motion::StateLayout& layout, std::uint32_t words) {
-  const std::span<const Column> locals = std::span(block.columns).subspan(storage_.layout.first_local());
+  const std::span<const Column> locals = std::span(block.columns).subspan(storage_.schema.first_local());
   const bool all_alike =
-      std::ranges::all_of(locals, [](const Column& column) { return column.form == Form::uniform; });
+      std::ranges::all_of(locals, [](const Column& column) { return column.encoding == Encoding::uniform; });
   const std::size_t lanes = all_alike ? 1 : block.lanes;
   one_sprite_.resize(locals.size());
   converted_.resize(words);
@@ -82,7 +120,7 @@ void BlockViews::import_state(Block& block, const motion::StateLayout& layout,
     for (std::size_t n = 0; n < converted_.size(); ++n) transposed_[n * lanes + lane] = converted_[n];
   }
   for (std::size_t n = 0; n < converted_.size(); ++n) {
-    storage_.blocks.assign(block, block.columns[storage_.layout.first_local() + n],
+    storage_.blocks.assign(block, block.columns[storage_.schema.first_local() + n],
                            simplest_view({&transposed_[n * lanes], lanes}));
   }
 }

@@ -13,6 +13,10 @@ class BlockViews {
   SpriteRun show(Block& block, std::uint32_t history, bool with_state);
   /// In no group yet.
   Block& make_block(const SpriteRun& run);
+  /// For as many of the programs as fit, from `first` on.
+  Block& make_block(std::span<Detached* const> programs, std::size_t first);
+  /// After that block has run: updates the programs whose targets live.
+  void read_back(const Block& block, std::span<Detached* const> programs);
 
  private:
   void export_state(const Block& block, const motion::StateLayout& layout, std::uint32_t words);

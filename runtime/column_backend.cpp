@@ -1,38 +1,51 @@
 #include "column_backend.hpp"
 
+#include "block_editor.hpp"
+#include "block_snapshot.hpp"
 #include "block_views.hpp"
 #include "headings.hpp"
 #include "wave_runner.hpp"
 
 namespace sparkjit {
+
+struct ColumnBackendMaker::Shared {
+  Shared(const WorldOptions& options, CompilerMaker make_compiler)
+      : policy{{options.isa, options.kernels},
+               options.backend,
+               make_compiler,
+               options.testing.evaluated_calls},
+        threads_for_any_wave(options.testing.threads_for_any_wave),
+        pool(options.threads),
+        blocks(lane_ops(options.isa)) {}
+
+  KernelPolicy policy;
+  bool threads_for_any_wave;
+  ThreadPool pool;
+  BlockStore blocks;
+};
+
 namespace {
 
 using Location = NamedSprites::Location;
 
 class ColumnBackend final : public Backend {
  public:
-  ColumnBackend(const SceneData& scene, Outside& outside, const WorldOptions& options,
-                std::unique_ptr<KernelCompiler> compiler)
-      : scene_(scene),
-        changes_(outside.list_changes),
-        trails_(options.trails),
-        compiler_(std::move(compiler)),
-        storage_(scene, outside, options.trails, options.isa, *compiler_),
-        waves_(storage_, options.threads, options.testing.threads_for_any_wave),
+  ColumnBackend(const BackendContext& context, std::shared_ptr<ColumnBackendMaker::Shared> shared)
+      : catalog_(context.catalog),
+        changes_(context.environment.list_changes),
+        shared_(std::move(shared)),
+        storage_(context, shared_->blocks, shared_->policy),
+        waves_(storage_, shared_->pool, shared_->threads_for_any_wave),
         router_(storage_, waves_.log()),
         views_(storage_) {}
 
-  void check_growth() const override { compiler_->require(scene_, storage_.codes.size()); }
-
-  void catch_up() override {
-    storage_.catch_up();
-    backwards_.resize(scene_.stage.lists.size());
+  void sync() override {
+    storage_.sync();
+    backwards_.resize(catalog_.symbols.lists().size());
   }
 
   void renumber(const Renumbering& ids) override {
-    for (Block* block : std::exchange(run_blocks_, {})) {
-      if (block != nullptr) storage_.blocks.recycle(*block);
-    }
+    recycle_run_blocks();
     storage_.renumber(ids);
   }
 
@@ -50,17 +63,15 @@ class ColumnBackend final : public Backend {
 
   void watch(NameId name, Handle handle) override {
     storage_.named.watch(name, handle);
-    storage_.tables.note_new_row(name);
+    storage_.tables.invalidate();
   }
+  void unwatch(NameId name) override { storage_.named.unwatch(name); }
 
-  void forget_watches() override {
-    storage_.named.forget_watches();
-    storage_.tables.forget_programs();
-  }
+  void forget_watches() override { storage_.named.forget_watches(); }
 
   void begin_step() override {
     storage_.groups.record_positions();
-    if (const std::optional<PropertyId> heading = scene_.symbols.heading())
+    if (const std::optional<PropertyId> heading = catalog_.schema.heading())
       record_headings(storage_, *heading);
   }
 
@@ -74,28 +85,20 @@ class ColumnBackend final : public Backend {
     return waves_.end();
   }
 
-  WaveResult run_detached(Detached& detached) override {
-    std::vector<ColumnView> columns;
-    for (const std::vector<Word>* words : {&detached.properties, &detached.state}) {
-      for (const Word word : *words) columns.push_back({.base = word});
+  WaveResult run_detached(std::span<Detached* const> programs) override {
+    std::vector<Block*>& tasks = waves_.tasks();
+    tasks.clear();
+    for (std::size_t first = 0; first < programs.size(); first += max_lanes) {
+      tasks.push_back(&views_.make_block(programs, first));
+      tasks.back()->group = &nowhere_;
     }
-    Block& block = views_.make_block({.lanes = 1,
-                                      .key = {.base = detached.key},
-                                      .program = {.base = detached.program},
-                                      .frames = {.base = detached.frames},
-                                      .properties = std::span(columns).first(detached.properties.size()),
-                                      .state = std::span(columns).subspan(detached.properties.size())});
-    block.lists = storage_.no_lists;
-    block.group = &nowhere_;
-    waves_.tasks().assign(1, &block);
     waves_.run(0);
-    const SpriteRun after = views_.show(block, 0, true);
-    const auto first_lane = [](const ColumnView& column) { return column.bits(0); };
-    detached.state.resize(after.state.size());
-    std::ranges::transform(after.state, detached.state.begin(), first_lane);
-    std::ranges::transform(after.properties, detached.properties.begin(), first_lane);
-    detached.destroyed_target = std::exchange(waves_.log().deaths, 0) > 0;
-    storage_.blocks.recycle(block);
+    waves_.log().deaths = 0;
+    for (Detached* detached : programs) detached->destroyed_target = true;
+    for (Block* block : tasks) {
+      views_.read_back(*block, programs);
+      storage_.blocks.recycle(*block);
+    }
     return waves_.end();
   }
 
@@ -121,19 +124,22 @@ class ColumnBackend final : public Backend {
   }
 
   bool is_alive(Handle handle) const override { return storage_.named[handle].block != nullptr; }
-  Numbers numbers(Handle handle) const override { return storage_.numbers(*storage_.named[handle].block); }
+  ScalarType scalar_type(Handle handle) const override {
+    return storage_.scalar_type(*storage_.named[handle].block);
+  }
 
   SpriteFacts facts(Handle handle) const override {
     const Location sprite = storage_.named[handle];
-    return {sprite[column::program], sprite[column::look], sprite[column::frames], *sprite.block->lists,
-            sprite[column::key]};
+    const auto [progress, ended] = storage_.progress(*sprite.block);
+    return {sprite[column::program], sprite[column::look], sprite[column::frames],
+            *sprite.block->lists,    sprite[column::key],  progress.bits(sprite.lane) == ended};
   }
 
   Word get(Handle handle, PropertyId id) const override { return storage_.named[handle][column::of(id)]; }
   Word get_slot(Handle handle, motion::SlotId slot) const override {
     const Location sprite = storage_.named[handle];
-    const motion::Slot& kept = scene_.programs.motion_code(sprite.block->code)->slots[slot];
-    return sprite[storage_.layout.first_local() + storage_.codes[sprite.block->code].state->local_of(kept)];
+    const motion::Slot& kept = catalog_.programs.motion_code(sprite.block->code)->slots[slot];
+    return sprite[storage_.schema.first_local() + storage_.codes[sprite.block->code].state->local_of(kept)];
   }
 
   void set(Handle handle, PropertyId id, Word value) override { set_column(handle, column::of(id), value); }
@@ -141,7 +147,7 @@ class ColumnBackend final : public Backend {
 
   void set_past(Handle handle, std::uint32_t steps, Word xpos, Word ypos) override {
     for (std::uint32_t n = 0; n < 2 * std::min(steps, storage_.named[handle].block->group->history); ++n) {
-      set_column(handle, storage_.layout.first_past() + n, n % 2 == 0 ? xpos : ypos);
+      set_column(handle, storage_.schema.first_past() + n, n % 2 == 0 ? xpos : ypos);
     }
   }
 
@@ -177,7 +183,6 @@ class ColumnBackend final : public Backend {
   }
 
   std::uint64_t live() const override { return storage_.live; }
-  CompileCosts compile_costs() const override { return storage_.kernels.costs(); }
   std::uint64_t threaded_waves() const override { return waves_.threaded_waves(); }
 
   std::uint64_t count(ListId list) const override {
@@ -190,14 +195,54 @@ class ColumnBackend final : public Backend {
 
   void visit_list(ListId list, const RunVisitor& visitor) override {
     for (const Group* group : storage_.groups.of_list(list))
-      visit(*group, history_of(scene_.stage.lists[list], trails_), false, visitor);
+      visit(*group, storage_.context.history_of(list), false, visitor);
   }
 
   void visit_all(bool with_state, const RunVisitor& visitor) override {
     for (const Group& group : storage_.groups.all()) visit(group, group.history, with_state, visitor);
   }
 
+  void edit(std::optional<ListId> list, const RunChange& change) override {
+    const auto edit_group = [&](const Group& group) {
+      for (Block* block : group.blocks) {
+        if (block->live_count == 0) continue;
+        BlockEditor editor(storage_, *block);
+        change(views_.show(*block, group.history, false), editor);
+        editor.finish();
+      }
+    };
+    if (list) {
+      for (const Group* group : storage_.groups.of_list(*list)) edit_group(*group);
+    } else {
+      std::ranges::for_each(storage_.groups.all(), edit_group);
+    }
+    storage_.groups.tidy();
+  }
+
+  void save(std::unique_ptr<SpriteSnapshot>& snapshot) override {
+    if (dynamic_cast<BlockSnapshot*>(snapshot.get()) == nullptr) snapshot = std::make_unique<BlockSnapshot>();
+    static_cast<BlockSnapshot&>(*snapshot).take(storage_);
+  }
+
+  void restore(const SpriteSnapshot& snapshot) override {
+    clear();
+    static_cast<const BlockSnapshot&>(snapshot).restore(storage_);
+  }
+
+  void clear() override {
+    recycle_run_blocks();
+    storage_.groups.clear();
+    storage_.named.clear();
+    storage_.live = 0;
+  }
+
  private:
+  void recycle_run_blocks() {
+    for (Block* block : std::exchange(run_blocks_, {})) {
+      if (block != nullptr) storage_.blocks.recycle(*block);
+    }
+  }
+
   void visit(const Group& group, std::uint32_t history, bool with_state, const RunVisitor& visitor) {
     for (Block* block : group.blocks) {
       if (block->live_count > 0) visitor(views_.show(*block, history, with_state));
@@ -211,23 +256,24 @@ class ColumnBackend final : public Backend {
     storage_.named.publish(handle);
   }
 
-  /// The host makes sprites one by one, in no list. Those go straight to the end of their group's last block.
+  /// The host and instances make sprites one by one. Those go straight to the end of their group's last
+  /// block.
   bool add_in_place(const SpriteRun& run) {
-    if (!run.lists.empty() || !run.past.empty() || !run.state.empty() || run.runs_singly ||
-        run.live != nullptr)
-      return false;
+    if (!run.past.empty() || !run.state.empty() || run.runs_singly || run.live != nullptr) return false;
+    lists_.assign(run.lists.begin(), run.lists.end());
     Block* const block =
-        storage_.groups.open_block(scene_.programs[run.program.bits(0)].code, storage_.no_lists);
+        storage_.groups.open_block(catalog_.programs[run[column::program].bits(0)].code,
+                                   lists_.empty() ? storage_.no_lists : storage_.groups.intern(lists_));
     if (block == nullptr) return false;
+    changes_.note(run.lists);
     const std::uint32_t lane = storage_.blocks.add_lane(*block);
     ColumnId id = 0;
     const auto put = [&](const ColumnView& value) {
       storage_.blocks.fill_lane(*block, id++, lane, value.bits(0));
     };
-    for (const ColumnView* fixed : {&run.key, &run.handle, &run.look, &run.frames, &run.program}) put(*fixed);
-    for (const ColumnView& property : run.properties) put(property);
-    for (std::uint32_t n = 0; n < 2 * block->history; ++n) put(run.properties[n % 2]);
-    for (id = storage_.layout.first_local(); id < block->columns.size();) put({});
+    std::ranges::for_each(run.columns, put);
+    for (std::uint32_t n = 0; n < 2 * block->history; ++n) put(run.property(n % 2));
+    for (id = storage_.schema.first_local(); id < block->columns.size();) put({});
     storage_.named.locate(*block, lane);
     ++storage_.live;
     return true;
@@ -236,7 +282,7 @@ class ColumnBackend final : public Backend {
   /// As `borrow`, in the block that the last sprite of that code ran in, which has its kernel and arrays.
   Block& borrow_to_run(const Location& sprite) {
     const Block& home = *sprite.block;
-    if (home.code >= run_blocks_.size()) run_blocks_.resize(scene_.programs.code_count());
+    if (home.code >= run_blocks_.size()) run_blocks_.resize(catalog_.programs.code_count());
     Block* const block = std::exchange(run_blocks_[home.code], nullptr);
     if (block == nullptr) return borrow(sprite);
     for (ColumnId id = 0; id < home.columns.size(); ++id)
@@ -272,6 +318,7 @@ class ColumnBackend final : public Backend {
     }
     for (const ir::ColumnUse& use : block.kernel->columns)
       storage_.blocks.set(*home.block, use.column, home.lane, block.columns[use.column][0]);
+    storage_.blocks.set(*home.block, column::first_step, home.lane, 0);
     storage_.named.move(handle, home);
     for (SwapRequest& request : waves_.log().swaps) {
       if (request.sprite.block == &block) request.sprite = home;
@@ -300,10 +347,9 @@ class ColumnBackend final : public Backend {
     storage_.groups.note_loss(block);
   }
 
-  const SceneData& scene_;
+  const Catalog& catalog_;
   ListChanges& changes_;
-  Trails trails_;
-  std::unique_ptr<KernelCompiler> compiler_;
+  std::shared_ptr<ColumnBackendMaker::Shared> shared_;
   Storage storage_;
   WaveRunner waves_;
   Router router_;
@@ -316,10 +362,11 @@ class ColumnBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_column_backend(const SceneData& scene, Outside& outside,
-                                             const WorldOptions& options,
-                                             std::unique_ptr<KernelCompiler> compiler) {
-  return std::make_unique<ColumnBackend>(scene, outside, options, std::move(compiler));
+ColumnBackendMaker::ColumnBackendMaker(const WorldOptions& options, CompilerMaker make_compiler)
+    : shared_(std::make_shared<Shared>(options, make_compiler)) {}
+
+std::unique_ptr<Backend> ColumnBackendMaker::operator()(const BackendContext& context) const {
+  return std::make_unique<ColumnBackend>(context, shared_);
 }
 
 }  // namespace sparkjit

@@ -5,9 +5,18 @@
 
 namespace sparkjit {
 
-/// The back end that runs compiled kernels over columns. `options.isa` is not `native`.
-std::unique_ptr<Backend> make_column_backend(const SceneData& scene, Outside& outside,
-                                             const WorldOptions& options,
-                                             std::unique_ptr<KernelCompiler> compiler);
+/// Makes the back ends that run kernels over columns. Those of one world share its threads and memory.
+class ColumnBackendMaker {
+ public:
+  /// `options.isa` is not `native`.
+  ColumnBackendMaker(const WorldOptions& options, CompilerMaker make_compiler);
+
+  std::unique_ptr<Backend> operator()(const BackendContext& context) const;
+
+  struct Shared;
+
+ private:
+  std::shared_ptr<Shared> shared_;
+};
 
 }  // namespace sparkjit

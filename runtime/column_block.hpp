@@ -5,24 +5,21 @@
 #include <vector>
 
 #include "lanes.hpp"
+#include "part_kernels.hpp"
 #include "programs.hpp"
 
 namespace sparkjit {
 
 struct Group;
-struct Kernel;
 
 /// Sorted. Equal sets are kept once, so a pointer says which set it is.
 using ListSet = std::vector<ListId>;
-
-/// Below this many lanes, a block's fixed costs outweigh what its uniform columns save.
-inline constexpr std::uint32_t small_block = 256;
 
 /// Sprites that have the same code and lists, as columns. Deaths leave holes, which are closed lazily
 /// and in order.
 struct Block {
   std::vector<Column> columns;
-  const Kernel* kernel = nullptr;  // Fits the columns' present forms; null if that is not known.
+  const Kernel* kernel = nullptr;  // Fits the columns' present encodings; null if that is not known.
   Group* group = nullptr;          // Null while it is on its way to one.
   std::uint32_t lanes = 0;
   std::uint32_t live_count = 0;

@@ -5,24 +5,29 @@ namespace {
 
 /// Whether a running sprite, and not only its clones, may join a list.
 bool runner_may_join(const Code& code) {
-  const auto* instructions = std::get_if<assembly::Code>(&code);
-  if (instructions == nullptr) return false;
-  const auto first = [&](assembly::Opcode opcode) {
-    return std::ranges::find(*instructions, opcode, &assembly::Instruction::opcode);
-  };
-  return first(assembly::Opcode::join) < first(assembly::Opcode::clone);
+  return std::ranges::count(named_changes(code, false), Change::Kind::join, &Change::kind) > 0;
 }
 
 }  // namespace
 
-Groups::Groups(const SceneData& scene, const Layout& layout, Trails trails, BlockStore& store,
-               NamedSprites& named)
-    : scene_(scene), stage_(scene.stage), layout_(layout), trails_(trails), store_(store), named_(named) {}
+Groups::Groups(const BackendContext& context, const Schema& schema, BlockStore& store, NamedSprites& named)
+    : context_(context), catalog_(context.catalog), schema_(schema), store_(store), named_(named) {}
 
-void Groups::catch_up() {
-  by_list_.resize(stage_.lists.size());
-  for (; known_codes_ < scene_.programs.code_count(); ++known_codes_)
-    any_may_join_ |= runner_may_join(scene_.programs.code(known_codes_));
+void Groups::clear() {
+  tidy();
+  for (const Group& group : groups_) {
+    for (Block* block : group.blocks) store_.recycle(*block);
+  }
+  groups_.clear();
+  by_key_.clear();
+  with_history_.clear();
+  for (std::vector<Group*>& groups : by_list_) groups.clear();
+}
+
+void Groups::sync() {
+  by_list_.resize(catalog_.symbols.lists().size());
+  for (; known_codes_ < catalog_.programs.code_count(); ++known_codes_)
+    any_may_join_ |= runner_may_join(catalog_.programs.code(known_codes_));
 }
 
 void Groups::renumber(const Renumbering& ids) {
@@ -38,16 +43,16 @@ void Groups::renumber(const Renumbering& ids) {
     for (Block* block : group.blocks) {
       block->code = group.code;
       Column& programs = block->columns[column::program];
-      if (programs.form == Form::wide) {
+      if (programs.encoding == Encoding::wide) {
         // Any lane tells its block's code, so a dead one whose program is gone takes that of another.
         const std::span<Word> lanes(programs.words(), block->lanes);
         for (Word& program : lanes) program = ids.programs[programs.base + program];
         std::ranges::replace(lanes, 0U, std::ranges::max(lanes));
       }
-      programs.base = programs.form == Form::wide ? 0 : ids.programs[programs.base];
+      programs.base = programs.encoding == Encoding::wide ? 0 : ids.programs[programs.base];
     }
   }
-  known_codes_ = scene_.programs.code_count();
+  known_codes_ = catalog_.programs.code_count();
 }
 
 const ListSet* Groups::intern(const ListSet& lists) {
@@ -55,15 +60,15 @@ const ListSet* Groups::intern(const ListSet& lists) {
   return &*list_sets_.insert(lists).first;
 }
 
-Group& Groups::group_for(const Block& block) {
-  Group*& group = by_key_[{block.code, block.lists}];
+Group& Groups::group_for(CodeId code, const ListSet* lists) {
+  Group*& group = by_key_[{code, lists}];
   if (group != nullptr) return *group;
-  group = &groups_.emplace_back(Group{block.code, block.lists});
+  group = &groups_.emplace_back(Group{code, lists});
   // A sprite that joins a blurred list in a step brings its trail with it.
-  if (any_may_join_) group->history = longest_history(stage_, trails_);
-  for (const ListId list : *block.lists) {
+  if (any_may_join_) group->history = context_.longest_history();
+  for (const ListId list : *lists) {
     by_list_[list].push_back(group);
-    group->history = std::max(group->history, history_of(stage_.lists[list], trails_));
+    group->history = std::max(group->history, context_.history_of(list));
   }
   if (group->history > 0) with_history_.push_back(group);
   return *group;
@@ -79,23 +84,32 @@ Block* Groups::open_block(CodeId code, const ListSet* lists) const {
 void Groups::adopt_with_past(Block& block, std::span<const ColumnView> past) {
   block.history = std::min<std::uint32_t>(past.size() / 2, group_for(block).history);
   for (std::uint32_t n = 0; n < 2 * block.history; ++n)
-    store_.assign(block, block.columns[layout_.first_past() + n], past[n]);
+    store_.assign(block, block.columns[schema_.first_past() + n], past[n]);
   adopt(block);
+}
+
+void Groups::extend_history(Block& block, const Group& group) {
+  // Steps that it kept no positions for count as spent where it was before them, or where it is.
+  for (std::uint32_t n = 2 * block.history; n < 2 * group.history; ++n) {
+    const ColumnId known = n < 2 ? column::of(n) : schema_.first_past() + n - 2;
+    store_.assign(block, block.columns[schema_.first_past() + n], block.columns[known].view());
+  }
+  block.history = group.history;
+}
+
+void Groups::put_last(Group& group, Block& block) {
+  extend_history(block, group);
+  block.group = &group;
+  group.blocks.push_back(&block);
 }
 
 bool Groups::adopt(Block& block) {
   Group& group = group_for(block);
-  // Steps that it kept no positions for count as spent where it was before them, or where it is.
-  for (std::uint32_t n = 2 * block.history; n < 2 * group.history; ++n) {
-    const ColumnId known = n < 2 ? column::of(n) : layout_.first_past() + n - 2;
-    store_.assign(block, block.columns[layout_.first_past() + n], block.columns[known].view());
-  }
-  block.history = group.history;
+  extend_history(block, group);
   block.newborn = false;
   block.touch();
   if (!group.blocks.empty() && try_merge(*group.blocks.back(), block)) return false;
-  block.group = &group;
-  group.blocks.push_back(&block);
+  put_last(group, block);
   if (block.is_joiner) mark_untidy(group);
   return true;
 }
@@ -156,7 +170,7 @@ void Groups::record_positions() {
       if (block->resting_steps >= group->history) continue;
       ++block->resting_steps;
       block->version = 0;
-      const std::span<Column> past(&block->columns[layout_.first_past()], 2 * group->history);
+      const std::span<Column> past(&block->columns[schema_.first_past()], 2 * group->history);
       std::ranges::rotate(past, past.end() - 2);
       store_.assign(*block, past[0], block->columns[column::of(property::xpos)].view());
       store_.assign(*block, past[1], block->columns[column::of(property::ypos)].view());

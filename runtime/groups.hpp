@@ -22,13 +22,13 @@ struct Group {
 /// grows at its end, so neither threads nor the instruction set can change that order.
 class Groups {
  public:
-  Groups(const SceneData& scene, const Layout& layout, Trails trails, BlockStore& store, NamedSprites& named);
+  Groups(const BackendContext& context, const Schema& schema, BlockStore& store, NamedSprites& named);
 
   /// Threads may call this at once.
   const ListSet* intern(const ListSet& lists);
 
   /// After the scene has grown.
-  void catch_up();
+  void sync();
   /// Drops the groups of code that is gone.
   void renumber(const Renumbering& ids);
   const std::vector<Group*>& of_list(ListId list) const { return by_list_[list]; }
@@ -57,14 +57,21 @@ class Groups {
 
   void record_positions();
 
+  /// Makes it if there is none.
+  Group& group_for(CodeId code, const ListSet* lists);
+  /// Adopts a block as it is.
+  void put_last(Group& group, Block& block);
+  /// Recycles every block, and forgets the groups.
+  void clear();
+
  private:
-  Group& group_for(const Block& block);
+  Group& group_for(const Block& block) { return group_for(block.code, block.lists); }
+  void extend_history(Block& block, const Group& group);
   bool try_merge(Block& to, Block& from);
 
-  const SceneData& scene_;
-  const Stage& stage_;
-  Layout layout_;
-  Trails trails_;
+  const BackendContext& context_;
+  const Catalog& catalog_;
+  const Schema& schema_;
   CodeId known_codes_ = 0;
   bool any_may_join_ = false;
   BlockStore& store_;

@@ -20,14 +20,14 @@ Word keep_moving_lanes(std::uint32_t lanes, Word* __restrict x, Word* __restrict
 }
 
 void record_block(Storage& storage, Block& block, PropertyId heading) {
-  const std::vector<Look>& looks = storage.scene.stage.looks;
+  const std::vector<Look>& looks = storage.context.effect.stage.looks;
   const Column& look = block.columns[column::look];
-  if (look.form == Form::uniform && !looks[look.base].faces_motion) return;
-  const bool is_float = storage.numbers(block) == Numbers::floats;
+  if (look.encoding == Encoding::uniform && !looks[look.base].faces_motion) return;
+  const bool is_float = storage.scalar_type(block) == ScalarType::floats;
   const ColumnView xvel = block.columns[column::of(property::xvel)].view(is_float),
                    yvel = block.columns[column::of(property::yvel)].view(is_float);
   Column &x = block.columns[column::of(heading)], &y = block.columns[column::of(heading + 1)];
-  const auto any_form = [&](std::uint32_t lane) {
+  const auto any_encoding = [&](std::uint32_t lane) {
     return looks[look[lane]].faces_motion ? std::pair<float, float>(xvel[lane], yvel[lane])
                                           : std::pair(0.0F, 0.0F);
   };
@@ -37,15 +37,15 @@ void record_block(Storage& storage, Block& block, PropertyId heading) {
   };
 
   Word changed = 0;
-  if (look.form == Form::uniform && xvel.width + yvel.width == 0 && x.array == nullptr &&
+  if (look.encoding == Encoding::uniform && xvel.width + yvel.width == 0 && x.array == nullptr &&
       y.array == nullptr) {
-    changed = keep_moving_lanes(1, &x.base, &y.base, any_form);
+    changed = keep_moving_lanes(1, &x.base, &y.base, any_encoding);
   } else {
-    storage.blocks.widen(block, x, Form::wide);
-    storage.blocks.widen(block, y, Form::wide);
-    changed = look.form == Form::uniform && is_float && xvel.width + yvel.width == 8
+    storage.blocks.widen(block, x, Encoding::wide);
+    storage.blocks.widen(block, y, Encoding::wide);
+    changed = look.encoding == Encoding::uniform && is_float && xvel.width + yvel.width == 8
                   ? keep_moving_lanes(block.lanes, x.words(), y.words(), plain_floats)
-                  : keep_moving_lanes(block.lanes, x.words(), y.words(), any_form);
+                  : keep_moving_lanes(block.lanes, x.words(), y.words(), any_encoding);
   }
   if (changed != 0) block.version = 0;
 }

@@ -3,11 +3,12 @@
 namespace sparkjit {
 
 const Kernel& KernelCaller::prepare(Block& block, CodeId code, std::uint32_t part) {
-  const Kernel& kernel = storage_.kernels.kernel(code, part, storage_.numbers(block), block);
+  const Kernel& kernel =
+      storage_.kernels.kernel({code, part, storage_.scalar_type(block)}, block.columns, block.lanes);
   for (const ir::ColumnUse& use : kernel.columns) {
     Column& column = block.columns[use.column];
-    if (column.form < use.before) storage_.blocks.widen(block, column, use.before);
-    if (column.form < use.after) storage_.blocks.add_array(block, column);
+    if (column.encoding < use.before) storage_.blocks.widen(block, column, use.before);
+    if (column.encoding < use.after) storage_.blocks.add_array(block, column);
   }
   return kernel;
 }
@@ -22,9 +23,8 @@ void KernelCaller::open_queues(const Kernel& kernel, std::uint32_t lanes) {
     QueueMemory& memory = memories_[n];
     memory.fields = kernel.queues[n].fields;
     // Each spawn has a child, so this many already make the wave refuse its births.
-    memory.most_rows = kernel.queues[n].kind == ir::QueueKind::spawn
-                           ? std::uint64_t{storage_.scene.max_sprites} + 1
-                           : UINT64_MAX;
+    memory.most_rows =
+        kernel.queues[n].kind == ir::QueueKind::spawn ? storage_.environment.max_sprites + 1 : UINT64_MAX;
     if (memory.words.size() < memory.fields * capacity)
       memory.words.resize(std::bit_ceil(memory.fields * capacity));
     queues_[n] = {memory.words.data(), 0, capacity, grow, &memory};
@@ -52,7 +52,7 @@ void KernelCaller::sort_by_lane(const Kernel& kernel, std::size_t queue) {
 
 void KernelCaller::ask(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows) {
   const auto& ours = static_cast<const Call&>(*call);
-  ours.outside->answer(ours.code, site, bits, rows);
+  ours.environment->answer(ours.code, site, bits, rows);
 }
 
 void KernelCaller::grow(QueueBuffer* queue) {

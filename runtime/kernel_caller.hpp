@@ -1,5 +1,6 @@
 #pragma once
 
+#include "evaluator.hpp"
 #include "storage.hpp"
 
 namespace sparkjit {
@@ -7,20 +8,31 @@ namespace sparkjit {
 /// Calls kernels, and holds what they leave until the next call. One for each thread.
 class KernelCaller {
  public:
-  explicit KernelCaller(Storage& storage) : storage_(storage) {}
+  explicit KernelCaller(Storage& storage)
+      : storage_(storage),
+        evaluator_(storage.blocks.ops()),
+        calls_to_evaluate_(storage.policy.evaluated_calls) {}
 
   /// Finds a kernel for the block, and gives the block the columns that it needs.
   const Kernel& prepare(Block& block, CodeId code, std::uint32_t part);
 
-  void call(const Kernel& kernel, Block& block, CodeId code) {
+  /// Only the `running` lanes leave rows and make calls, but the columns change in all.
+  void call(const Kernel& kernel, Block& block, CodeId code, const Lanes& running) {
     if (marks_.size() < kernel.mark_varies.size() * mask_words)
       marks_.resize(kernel.mark_varies.size() * mask_words);
     if (!kernel.queues.empty()) open_queues(kernel, block.lanes);
-    const Call call{{block.columns.data(), block.live().words, storage_.tables.data(), marks_.data(),
-                     queues_.data(), block.lanes, ask, kernel.machine_code.parameters.data()},
-                    &storage_.outside,
-                    code};
-    kernel.machine_code.function(&call);
+    Call call{{block.columns.data(), running.words, storage_.tables.data(), marks_.data(), queues_.data(),
+               block.lanes, ask},
+              &storage_.environment,
+              code};
+    const MachineCode* const machine_code =
+        calls_to_evaluate_ == 0 ? storage_.policy.machine_code(kernel) : nullptr;
+    if (machine_code != nullptr) {
+      call.parameters = machine_code->parameters.data();
+      return machine_code->function(&call);
+    }
+    calls_to_evaluate_ -= calls_to_evaluate_ > 0 ? 1 : 0;
+    evaluator_.run(kernel.plan, call);
   }
 
   std::uint64_t* marks() { return marks_.data(); }
@@ -35,7 +47,7 @@ class KernelCaller {
 
  private:
   struct Call : KernelCall {
-    Outside* outside;
+    Environment* environment;
     CodeId code;
   };
 
@@ -50,6 +62,8 @@ class KernelCaller {
   static void grow(QueueBuffer* queue);
 
   Storage& storage_;
+  Evaluator evaluator_;
+  std::uint64_t calls_to_evaluate_;
   std::vector<std::uint64_t> marks_;
   std::vector<QueueBuffer> queues_;
   std::vector<QueueMemory> memories_;

@@ -12,7 +12,7 @@ class LaneSorter {
  public:
   /// Calls `visit(value, lanes)` for each value, in rising order.
   void for_each_value(const Column& column, const Lanes& lanes, auto visit) {
-    if (column.form == Form::uniform) return visit(column.base, lanes);
+    if (column.encoding == Encoding::uniform) return visit(column.base, lanes);
     sorted_.clear();
     lanes.for_each([&](std::uint32_t lane) { sorted_.push_back(std::uint64_t{column[lane]} << 32 | lane); });
     if (!std::ranges::is_sorted(sorted_)) std::ranges::sort(sorted_);

@@ -2,9 +2,9 @@
 
 namespace sparkjit {
 
-NamedSprites::NamedSprites(const Programs& programs, const Layout& layout)
+NamedSprites::NamedSprites(const Programs& programs, const Schema& schema)
     : programs_(programs),
-      end_column_(layout.first_past()),
+      end_column_(schema.first_past()),
       row_of_name_(widest_vector),
       table_(end_column_ * stride()),
       differences_(end_column_) {}
@@ -12,7 +12,7 @@ NamedSprites::NamedSprites(const Programs& programs, const Layout& layout)
 void NamedSprites::locate(Block& block, std::uint32_t first) {
   if (first == 0) block.named_lanes.clear();
   const Column& handles = block.columns[column::handle];
-  if (handles.form == Form::uniform && handles.base == 0) return;
+  if (handles.encoding == Encoding::uniform && handles.base == 0) return;
   const Lanes live = block.live();
   for (std::uint32_t lane = first; lane < block.lanes; ++lane) {
     const Handle handle = handles[lane];
@@ -25,7 +25,11 @@ void NamedSprites::locate(Block& block, std::uint32_t first) {
 }
 
 void NamedSprites::watch(NameId name, Handle handle) {
-  if (entries_[handle].row == 0) entries_[handle].row = used_rows_++;
+  if (entries_[handle].row == 0) {
+    if (free_rows_.empty()) free_rows_.push_back(used_rows_++);
+    entries_[handle].row = free_rows_.back();
+    free_rows_.pop_back();
+  }
   entries_[handle].location.block->has_watched = true;
   if (used_rows_ > capacity_) {
     const std::size_t old_stride = stride();
@@ -44,6 +48,7 @@ void NamedSprites::forget_watches() {
   for (Entry& entry : entries_) entry.row = 0;
   std::ranges::fill(row_of_name_, 0);
   used_rows_ = 1;
+  free_rows_.clear();
 }
 
 void NamedSprites::publish(Handle handle) {
@@ -67,9 +72,9 @@ void NamedSprites::publish_to_own_clones(Handle handle) {
 
 void NamedSprites::write_row(std::uint32_t row, const Location& location) {
   const Block* const block = location.block;
-  table_[row] = block == nullptr
-                    ? 0
-                    : 2 * (block->code + 1) + (programs_.numbers_of_code(block->code) == Numbers::floats);
+  table_[row] = block == nullptr ? 0
+                                 : 2 * (block->code + 1) +
+                                       (programs_.scalar_type_of_code(block->code) == ScalarType::floats);
   for (ColumnId id = column::handle; id < end_column_; ++id)
     table_[id * stride() + row] = block == nullptr ? 0 : location[id];
 }

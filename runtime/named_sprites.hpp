@@ -16,12 +16,14 @@ class NamedSprites {
     Word operator[](ColumnId id) const { return block->columns[id][lane]; }
   };
 
-  NamedSprites(const Programs& programs, const Layout& layout);
+  NamedSprites(const Programs& programs, const Schema& schema);
 
   Location operator[](Handle handle) const {
     return handle < entries_.size() ? entries_[handle].location : Location{};
   }
-  bool is_watched(Handle handle) const { return handle != 0 && entries_[handle].row != 0; }
+  bool is_watched(Handle handle) const {
+    return handle != 0 && handle < entries_.size() && entries_[handle].row != 0;
+  }
 
   /// Calls `visit(handle, lane)` for the sprites among `lanes` that have handles.
   static void for_each(const Block& block, const Lanes& lanes, auto visit) {
@@ -34,6 +36,15 @@ class NamedSprites {
   void move(Handle handle, const Location& location) { entries_[handle].location = location; }
 
   void watch(NameId name, Handle handle);
+  /// Frees the row of a dead sprite that had no other name.
+  void unwatch(NameId name) {
+    if (row_of(name) != 0) free_rows_.push_back(std::exchange(row_of_name_[name], 0));
+  }
+  /// Forgets every sprite.
+  void clear() {
+    entries_.clear();
+    forget_watches();
+  }
   /// Frees every row, with those of dead sprites.
   void forget_watches();
   /// Between waves: shows the sprite as it is now.
@@ -68,7 +79,7 @@ class NamedSprites {
   const Programs& programs_;
   ColumnId end_column_;
   std::vector<Entry> entries_;  // By handle.
-  std::vector<Word> row_of_name_;
+  std::vector<Word> row_of_name_, free_rows_;
   std::uint32_t used_rows_ = 1, capacity_ = 8;
   std::vector<Word> table_;
   std::vector<Word> first_row_, differences_;  // By column.

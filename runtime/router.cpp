@@ -2,31 +2,18 @@
 
 namespace sparkjit {
 
-using assembly::Opcode;
-
-void Router::settle(Block& block, const Kernel& kernel, std::uint64_t* marks) {
-  const std::uint32_t words = words_for(block.lanes), live_before = block.live_count;
+void Router::settle(Block& block, const Kernel& kernel, std::uint64_t* marks, const Lanes& running) {
+  const std::uint32_t live_before = block.live_count;
   const std::size_t swaps_before = log_.swaps.size();
   Group* const group = block.group;
-
   bool has_left = false;
   for (std::size_t n = 0; n < kernel.mark_varies.size() && !has_left; ++n) {
-    std::uint64_t* const mark = marks + n * mask_words;
-    if (kernel.mark_varies[n] == 0) {
-      if (mark[0] == 0) break;
-      std::fill_n(mark, words, ~std::uint64_t{0});
-    }
-    // Lanes that went further are routed with the last mark that they reached.
-    if (n + 1 < kernel.mark_varies.size()) {
-      const std::uint64_t* const further = mark + mask_words;
-      if (kernel.mark_varies[n + 1] == 0 && further[0] != 0) continue;
-      for (std::uint32_t word = 0; kernel.mark_varies[n + 1] != 0 && word < words; ++word)
-        mark[word] &= ~further[word];
-    }
-    const Lanes lanes{mark, 0, words, storage_.blocks.ops().intersect(mark, block.live().words, words)};
-    has_left = lanes.count > 0 && route_lanes(block, lanes, kernel.part->passed[n]);
+    if (kernel.mark_varies[n] == 0 && marks[n * mask_words] == 0) break;
+    const Lanes lanes = lanes_that_stopped_at(n, kernel, marks, running);
+    has_left =
+        lanes.count > 0 &&
+        route_by_instance(block, lanes, Changes(kernel.part.changes).first(kernel.part.changes_at_mark[n]));
   }
-
   if (group == nullptr) {
     if (!has_left) storage_.blocks.recycle(block);
   } else if (has_left || block.live_count != live_before) {
@@ -37,58 +24,87 @@ void Router::settle(Block& block, const Kernel& kernel, std::uint64_t* marks) {
   }
 }
 
-/// Returns whether the block itself has been sent on.
-bool Router::route_lanes(Block& block, const Lanes& lanes, std::span<const assembly::Instruction> passed) {
+Lanes Router::lanes_that_stopped_at(std::size_t n, const Kernel& kernel, std::uint64_t* marks,
+                                    const Lanes& running) const {
+  std::uint64_t* const mark = marks + n * mask_words;
+  if (kernel.mark_varies[n] == 0) std::fill_n(mark, running.end, ~std::uint64_t{0});
+  if (n + 1 < kernel.mark_varies.size()) {
+    const std::uint64_t* const further = mark + mask_words;
+    if (kernel.mark_varies[n + 1] == 0 && further[0] != 0) return {};
+    for (std::uint32_t word = 0; kernel.mark_varies[n + 1] != 0 && word < running.end; ++word)
+      mark[word] &= ~further[word];
+  }
+  return {mark, 0, running.end, storage_.blocks.ops().intersect(mark, running.words, running.end)};
+}
+
+bool Router::route_by_instance(Block& block, const Lanes& lanes, Changes changes) {
+  if (std::ranges::none_of(changes, &Change::names_sprite)) return route_by_program(block, lanes, changes, 0);
+  bool has_left = false;
+  by_instance_.for_each_value(block.columns[column::instance], lanes, [&](Word slot, const Lanes& alike) {
+    has_left = route_by_program(block, alike, changes, slot) || has_left;
+  });
+  return has_left;
+}
+
+bool Router::route_by_program(Block& block, const Lanes& lanes, Changes changes, Word slot) {
   const Column& origins =
-      block.columns[block.newborn ? storage_.layout.first_local() + birth_local::origin : column::program];
+      block.columns[block.newborn ? storage_.schema.first_local() + birth_local::origin : column::program];
   Column representatives;
   storage_.blocks.look_up(block, representatives, storage_.tables.representatives(),
                           storage_.blocks.indices(block, origins));
-
   bool has_left = false;
-  sorter_.for_each_value(representatives, lanes, [&](ProgramId origin, const Lanes& alike) {
-    const Route route = find_route(block, origin, passed);
-    SwapRequest request{.count = alike.count, .by_newborn = block.newborn};
-    if (!swap_targets_.empty()) {
-      NamedSprites::for_each(block, alike, [&](Handle handle, std::uint32_t) {
-        log_.swappers.insert(log_.swappers.end(), swap_targets_.size(), handle);
-      });
-      if (alike.count == 1) alike.for_each([&](std::uint32_t lane) { request.sprite = {&block, lane}; });
-    }
-    const bool stays = !route.dies && route.lists == block.lists &&
-                       route.program.value_or(origin) == origin && !block.newborn;
-    Block* const home = stays ? &block : follow(block, alike, route);
-    has_left = has_left || (!stays && home == &block);
-
-    if (home != &block) request.sprite = {home, 0};
-    if (alike.count > 1 || swap_targets_.size() > 1) request.sprite = {};
-    for (const Handle target : swap_targets_) {
-      request.order = log_.next_order++;
-      request.target = target;
-      log_.swaps.push_back(request);
-    }
+  by_program_.for_each_value(representatives, lanes, [&](ProgramId origin, const Lanes& alike) {
+    has_left = send(block, alike, find_route(block, origin, changes, slot), origin) || has_left;
   });
   storage_.blocks.set_uniform(representatives, 0);
   return has_left;
 }
 
-Router::Route Router::find_route(const Block& block, ProgramId origin,
-                                 std::span<const assembly::Instruction> passed) {
+bool Router::send(Block& block, const Lanes& lanes, const Route& route, ProgramId origin) {
+  SwapRequest request{.count = lanes.count, .by_newborn = block.newborn};
+  if (!swap_targets_.empty()) {
+    NamedSprites::for_each(block, lanes, [&](Handle handle, std::uint32_t) {
+      log_.swappers.insert(log_.swappers.end(), swap_targets_.size(), handle);
+    });
+    if (lanes.count == 1) lanes.for_each([&](std::uint32_t lane) { request.sprite = {&block, lane}; });
+  }
+  const bool stays =
+      !route.dies && route.lists == block.lists && route.program.value_or(origin) == origin && !block.newborn;
+  Block* const home = stays ? &block : follow(block, lanes, route);
+  if (home != &block) request.sprite = {home, 0};
+  if (lanes.count > 1 || swap_targets_.size() > 1) request.sprite = {};
+  for (const Handle target : swap_targets_) {
+    request.order = log_.next_order++;
+    request.target = target;
+    log_.swaps.push_back(request);
+  }
+  return !stays && home == &block;
+}
+
+Router::Route Router::find_route(const Block& block, ProgramId origin, Changes changes, Word slot) {
+  const Catalog& catalog = storage_.catalog;
   Route route;
   lists_ = *block.lists;
   swap_targets_.clear();
-  for (const assembly::Instruction& instruction : passed) {
-    const auto name = [&] { return storage_.scene.programs[origin].operands[instruction.operand]; };
-    if (instruction.opcode == Opcode::join || instruction.opcode == Opcode::leave) {
-      const ListId list = *storage_.scene.symbols.list_of(name());
-      std::erase(lists_, list);
-      if (instruction.opcode == Opcode::join) lists_.insert(std::ranges::upper_bound(lists_, list), list);
-    } else if (instruction.opcode == Opcode::load_program) {
-      route.program = storage_.named.seen(column::program)[storage_.named.row_of(name())];
-    } else if (instruction.opcode == Opcode::swap_program) {
-      swap_targets_.push_back(storage_.named.handle_of(name()));
-    } else if (instruction.opcode == Opcode::destroy) {
-      route.dies = true;
+  for (const Change& change : changes) {
+    const NameId name =
+        change.kind == Change::Kind::die ? 0 : catalog.programs[origin].operands[change.operand];
+    switch (change.kind) {
+      case Change::Kind::join:
+      case Change::Kind::leave: {
+        const ListId list = *catalog.symbols.list_of(name);
+        std::erase(lists_, list);
+        if (change.kind == Change::Kind::join) lists_.insert(std::ranges::upper_bound(lists_, list), list);
+        break;
+      }
+      case Change::Kind::load_program:
+        route.program =
+            storage_.named.seen(column::program)[storage_.named.row_of(catalog.facts->scoped(name, slot))];
+        break;
+      case Change::Kind::swap_program:
+        swap_targets_.push_back(storage_.named.handle_of(catalog.facts->scoped(name, slot)));
+        break;
+      case Change::Kind::die: route.dies = true; break;
     }
   }
   if (!route.dies) route.lists = lists_ == *block.lists ? block.lists : storage_.groups.intern(lists_);

@@ -12,7 +12,7 @@ class Router {
   Router(Storage& storage, WaveLog& log) : storage_(storage), log_(log) {}
 
   /// After a call that left `marks`. A newborn block is used up: lanes that joined no list are dropped.
-  void settle(Block& block, const Kernel& kernel, std::uint64_t* marks);
+  void settle(Block& block, const Kernel& kernel, std::uint64_t* marks, const Lanes& running);
   /// Sends a whole newborn block to its group.
   void deliver(Block& block, const ListSet* lists);
   /// Takes a whole block out of a list.
@@ -25,15 +25,23 @@ class Router {
     const ListSet* lists = nullptr;
   };
 
-  bool route_lanes(Block& block, const Lanes& lanes, std::span<const assembly::Instruction> passed);
-  Route find_route(const Block& block, ProgramId origin, std::span<const assembly::Instruction> passed);
+  using Changes = std::span<const Change>;
+
+  /// The running lanes whose last mark is `n`.
+  Lanes lanes_that_stopped_at(std::size_t n, const Kernel& kernel, std::uint64_t* marks,
+                              const Lanes& running) const;
+  // These three return whether the block itself has been sent on.
+  bool route_by_instance(Block& block, const Lanes& lanes, Changes changes);
+  bool route_by_program(Block& block, const Lanes& lanes, Changes changes, Word slot);
+  bool send(Block& block, const Lanes& lanes, const Route& route, ProgramId origin);
+  Route find_route(const Block& block, ProgramId origin, Changes changes, Word slot);
   Block* follow(Block& block, Lanes lanes, const Route& route);
   void kill(Block& block, const Lanes& lanes);
   Lanes drop_unnamed(Block& block, const Lanes& lanes);
 
   Storage& storage_;
   WaveLog& log_;
-  LaneSorter sorter_;
+  LaneSorter by_instance_, by_program_;
   ListSet lists_;
   std::vector<Handle> swap_targets_;
   std::vector<std::uint32_t> named_lanes_;

@@ -4,16 +4,21 @@
 
 namespace sparkjit {
 
-void Storage::catch_up() {
-  for (CodeId id = codes.size(); id < scene.programs.code_count(); ++id) {
-    CodeFacts& facts = codes.emplace_back(CodeFacts{scene.programs.numbers_of_code(id)});
-    if (const motion::Code* code = scene.programs.motion_code(id)) {
+void Storage::sync() {
+  for (CodeId id = codes.size(); id < catalog.programs.code_count(); ++id) {
+    CodeFacts& facts = codes.emplace_back(CodeFacts{catalog.programs.scalar_type_of_code(id)});
+    if (const motion::Code* code = catalog.programs.motion_code(id)) {
       facts.calls_host =
           std::ranges::count(code->sites, motion::Channel::host_word, &motion::Site::channel) > 0;
       facts.state = std::make_unique<motion::StateLayout>(*code);
     }
+    const motion::Code* const tree = catalog.programs.motion_code(id);
+    // Short scripts are interpreted.
+    if (tree == nullptr || tree->role == motion::Role::sprite || !tree->is_light ||
+        catalog.facts->has_instances())
+      kernels.prepare(id);
   }
-  groups.catch_up();
+  groups.sync();
   tables.invalidate();
 }
 
@@ -26,19 +31,18 @@ void Storage::renumber(const Renumbering& ids) {
 }
 
 void Storage::give_program(Block& block, ProgramId program) {
-  const Numbers to = scene.programs.numbers(program);
-  if (to != numbers(block)) {
-    for (PropertyId id = 0; id < property::frame; ++id)
-      blocks.convert(block, block.columns[column::of(id)], to);
-    for (ColumnId id = layout.first_past(); id < layout.first_local(); ++id)
-      blocks.convert(block, block.columns[id], to);
+  const ScalarType to = catalog.programs.scalar_type(program);
+  if (to != scalar_type(block)) {
+    for (ColumnId id = 0; id < schema.first_local(); ++id) {
+      if (schema[id].type == PropertyType::by_program) blocks.convert(block, block.columns[id], to);
+    }
   }
-  if (to == Numbers::floats && to != numbers(block)) {
+  if (to == ScalarType::floats && to != scalar_type(block)) {
     blocks.map(block, block.columns[column::key], random::key_after_assembly);
   }
   blocks.set_uniform(block.columns[column::first_step], 0);
   blocks.set_uniform(block.columns[column::program], program);
-  block.code = scene.programs[program].code;
+  block.code = catalog.programs[program].code;
   reset_locals(block);
 }
 
@@ -46,7 +50,7 @@ void Storage::begin_first_step(Block& block) {
   Column& column = block.columns[column::first_step];
   if (codes[block.code].state == nullptr) {
     blocks.set_uniform(column, 0);
-  } else if (column.form == Form::uniform && column.base == 0) {
+  } else if (column.encoding == Encoding::uniform && column.base == 0) {
     column.base = bits_of(1.0F);
   }
 }
@@ -62,10 +66,9 @@ void Storage::clear_first_steps(Block& block) {
 
 void Storage::narrow_columns(Block& block) {
   if (block.lanes < small_block) return;
-  for (PropertyId id = 0; id < property::standard_count; ++id) {
-    if (column::may_have_base(column::of(id)) && !scene.symbols.properties()[id].is_float(numbers(block))) {
-      blocks.narrow(block, block.columns[column::of(id)]);
-    }
+  for (ColumnId id = 0; id < schema.first_past(); ++id) {
+    if (schema[id].narrowest_array == Encoding::narrow && !schema[id].is_float(scalar_type(block)))
+      blocks.narrow(block, block.columns[id]);
   }
 }
 

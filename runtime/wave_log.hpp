@@ -51,8 +51,8 @@ struct WaveLog {
   std::vector<Handle> swappers;  // Named sprites, once for each swap that they asked for.
   std::vector<SwapRequest> swaps;
   std::vector<SpawnOrder> spawns;
-  /// A newborn's letters are posted only if its wave's births are allowed.
-  std::vector<Word> letters, newborn_letters;
+  /// A newborn's messages are posted only if its wave's births are allowed.
+  std::vector<Word> messages, newborn_messages;
 
   void arrive(Block& block) { arrivals.push_back({{next_order++}, &block}); }
 
@@ -65,8 +65,8 @@ struct WaveLog {
     move_to_end(swappers, other.swappers);
     move_to_end(swaps, other.swaps);
     move_to_end(spawns, other.spawns);
-    move_to_end(letters, other.letters);
-    move_to_end(newborn_letters, other.newborn_letters);
+    move_to_end(messages, other.messages);
+    move_to_end(newborn_messages, other.newborn_messages);
   }
 };
 

@@ -12,9 +12,9 @@ constexpr std::uint32_t guessed_cost = 16, cost_of_birth = 64;
 
 }  // namespace
 
-WaveRunner::WaveRunner(Storage& storage, unsigned threads, bool shares_any_wave)
-    : storage_(storage), least_work_to_share_(shares_any_wave ? 0 : least_work_to_share), crew_(threads) {
-  for (unsigned n = 0; n < crew_.size(); ++n) workers_.push_back(std::make_unique<Worker>(storage_));
+WaveRunner::WaveRunner(Storage& storage, ThreadPool& pool, bool shares_any_wave)
+    : storage_(storage), least_work_to_share_(shares_any_wave ? 0 : least_work_to_share), pool_(pool) {
+  workers_.push_back(std::make_unique<Worker>(storage_));
 }
 
 void WaveRunner::take_joiners() {
@@ -23,9 +23,10 @@ void WaveRunner::take_joiners() {
 }
 
 void WaveRunner::share(std::uint32_t tasks, bool backwards, bool uses_threads, auto work) {
-  if (uses_threads && tasks > 1 && workers_.size() > 1) {
+  if (uses_threads && tasks > 1 && pool_.size() > 1) {
+    while (workers_.size() < pool_.size()) workers_.push_back(std::make_unique<Worker>(storage_));
     ++threaded_waves_;
-    crew_.share(tasks, backwards,
+    pool_.share(tasks, backwards,
                 [&](unsigned thread, std::uint32_t task) { work(*workers_[thread], task); });
     for (std::size_t thread = 1; thread < workers_.size(); ++thread) log().take_from(workers_[thread]->log());
   } else {
@@ -35,7 +36,7 @@ void WaveRunner::share(std::uint32_t tasks, bool backwards, bool uses_threads, a
 
 void WaveRunner::run(Word salt, bool backwards) {
   storage_.tables.begin_wave(salt);
-  share(tasks_.size(), backwards, workers_.size() > 1 && is_worth_sharing(),
+  share(tasks_.size(), backwards, pool_.size() > 1 && is_worth_sharing(),
         [this](Worker& worker, std::uint32_t task) { worker.run(*tasks_[task], task); });
 }
 
@@ -55,7 +56,7 @@ WaveResult WaveRunner::end(std::optional<ListId> running) {
   storage_.live -= std::exchange(log.deaths, 0);
   joiners_.clear();
   const std::uint64_t births = storage_.births.load(std::memory_order_relaxed);
-  result.births_refused = storage_.live + births > storage_.scene.max_sprites;
+  result.births_refused = births > 0 && storage_.live + births > storage_.environment.max_sprites;
   if (result.births_refused) {
     refuse_births();
   } else if (births > 0) {
@@ -65,8 +66,8 @@ WaveResult WaveRunner::end(std::optional<ListId> running) {
   storage_.births.store(0, std::memory_order_relaxed);
   for (const SpawnOrder& order : log.spawns) storage_.blocks.recycle(*order.rows);
   log.spawns.clear();
-  for (std::vector<Word>* letters : {&log.letters, &log.newborn_letters}) {
-    if (!letters->empty()) move_to_end(storage_.outside.letters, *letters);
+  for (std::vector<Word>* messages : {&log.messages, &log.newborn_messages}) {
+    if (!messages->empty()) move_to_end(storage_.environment.messages, *messages);
   }
   if (!log.swaps.empty()) swap_programs(storage_, log);
   log.swaps.clear();
@@ -92,19 +93,19 @@ WaveResult WaveRunner::end(std::optional<ListId> running) {
 /// Spawns wait for the end of the wave, so that one emitter's children can use every thread.
 void WaveRunner::spawn_children() {
   std::ranges::sort(log().spawns, {}, &Ordered::order);
-  litters_.clear();
+  batches_.clear();
   std::uint64_t children = 0;
   for (const SpawnOrder& order : log().spawns) {
-    divide_into_litters(order, litters_);
+    divide_into_batches(order, batches_);
     children += order.children;
   }
   const auto first_task = static_cast<std::uint32_t>(tasks_.size());
-  share(litters_.size(), false, children * cost_of_birth >= least_work_to_share_,
-        [&](Worker& worker, std::uint32_t task) { worker.give_birth(litters_[task], first_task + task); });
+  share(batches_.size(), false, children * cost_of_birth >= least_work_to_share_,
+        [&](Worker& worker, std::uint32_t task) { worker.give_birth(batches_[task], first_task + task); });
 }
 
 void WaveRunner::refuse_births() {
-  log().newborn_letters.clear();
+  log().newborn_messages.clear();
   std::erase_if(log().swaps, [](const SwapRequest& request) { return request.by_newborn; });
   std::erase_if(log().arrivals, [&](const Arrival& arrival) {
     if (!arrival.block->newborn) return false;
@@ -115,7 +116,7 @@ void WaveRunner::refuse_births() {
 
 void WaveRunner::admit(Block& block, std::optional<ListId> running) {
   if (block.live_count == 0) return storage_.blocks.recycle(block);
-  storage_.outside.list_changes.note(*block.lists);
+  storage_.environment.list_changes.note(*block.lists);
   const bool is_joiner = block.is_joiner =
       block.newborn && running && std::ranges::binary_search(*block.lists, *running);
   if (storage_.groups.adopt(block) && is_joiner) joiners_.push_back(&block);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crew.hpp"
+#include "thread_pool.hpp"
 #include "worker.hpp"
 
 namespace sparkjit {
@@ -8,7 +8,7 @@ namespace sparkjit {
 /// Runs a wave's blocks, on threads if that pays, and then carries out in one order what they left.
 class WaveRunner {
  public:
-  WaveRunner(Storage& storage, unsigned threads, bool shares_any_wave);
+  WaveRunner(Storage& storage, ThreadPool& pool, bool shares_any_wave);
 
   /// The blocks of the next wave.
   std::vector<Block*>& tasks() { return tasks_; }
@@ -31,10 +31,10 @@ class WaveRunner {
 
   Storage& storage_;
   std::uint64_t least_work_to_share_, threaded_waves_ = 0;
-  Crew crew_;
+  ThreadPool& pool_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Block*> tasks_, joiners_;
-  std::vector<Litter> litters_;
+  std::vector<SpawnBatch> batches_;
 };
 
 }  // namespace sparkjit

@@ -13,59 +13,64 @@ void Worker::for_each_watched(const Block& block, auto visit) const {
 
 void Worker::run(Block& block, std::uint32_t task) {
   log_.next_order = std::uint64_t{task} << 32;
-  log_.updates += block.live_count;
+  const Lanes running = storage_.environment.due.empty() ? block.live() : held_.find_due(block);
+  if (running.count == 0) return;
+  log_.updates += running.count;
   block.touch();
   for_each_watched(block, [&](Handle handle) { log_.ran.push_back(handle); });
   const CodeId code = block.code;
   if (block.kernel == nullptr) block.kernel = &caller_.prepare(block, code, 0);
-  run_kernel(*block.kernel, block, code);
-  if (!nursery_.newborns.empty()) run_newborns(code);
+  run_kernel(*block.kernel, block, code, running);
+  if (!spawner_.newborns.empty()) run_newborns(code);
 }
 
-void Worker::give_birth(const Litter& litter, std::uint32_t task) {
+void Worker::give_birth(const SpawnBatch& batch, std::uint32_t task) {
   log_.next_order = std::uint64_t{task} << 32;
-  nursery_.make_litter(litter);
-  run_newborns(litter.order->code);
+  spawner_.make_batch(batch);
+  run_newborns(batch.order->code);
 }
 
 void Worker::run_newborns(CodeId code) {
   // Clones may clone, so this list grows as it is walked.
-  for (std::size_t n = 0; n < nursery_.newborns.size(); ++n) {  // NOLINT(modernize-loop-convert)
-    const auto [newborn, part] = nursery_.newborns[n];
-    run_kernel(caller_.prepare(*newborn, code, part), *newborn, code);
+  for (std::size_t n = 0; n < spawner_.newborns.size(); ++n) {  // NOLINT(modernize-loop-convert)
+    const auto [newborn, part] = spawner_.newborns[n];
+    run_kernel(caller_.prepare(*newborn, code, part), *newborn, code, newborn->live());
   }
-  nursery_.newborns.clear();
+  spawner_.newborns.clear();
 }
 
-void Worker::run_kernel(const Kernel& kernel, Block& block, CodeId code) {
-  caller_.call(kernel, block, code);
+void Worker::run_kernel(const Kernel& kernel, Block& block, CodeId code, const Lanes& running) {
+  const bool holds_some = running.count < block.live_count;
+  if (holds_some) held_.keep(block, kernel);
+  caller_.call(kernel, block, code, running);
   if (!block.newborn) storage_.end_first_step(block);
+  if (holds_some) held_.put_back(block);
   for (std::size_t queue = 0; queue < kernel.queues.size(); ++queue) {
     if (caller_.rows(queue) == 0) continue;
-    if (kernel.queues[queue].kind == ir::QueueKind::letter) {
-      take_letters(kernel, queue, block.newborn ? log_.newborn_letters : log_.letters);
+    if (kernel.queues[queue].kind == ir::QueueKind::message) {
+      take_messages(kernel, queue, block.newborn ? log_.newborn_messages : log_.messages);
     } else if (kernel.queues[queue].kind == ir::QueueKind::spawn) {
       take_spawn_orders(kernel, queue, code);
     } else if (!storage_.has_too_many_births()) {
       for_each_watched(block, [&](Handle handle) { storage_.named.publish_to_own_clones(handle); });
-      nursery_.make_clones(caller_, kernel, queue);
+      spawner_.make_clones(caller_, kernel, queue);
     }
   }
   if (block.newborn && !block.lists->empty()) {
     router_.deliver(block, block.lists);
   } else if (block.newborn || !kernel.mark_varies.empty()) {
-    router_.settle(block, kernel, caller_.marks());
+    router_.settle(block, kernel, caller_.marks(), running);
   }
 }
 
-void Worker::take_letters(const Kernel& kernel, std::size_t queue, std::vector<Word>& letters) {
+void Worker::take_messages(const Kernel& kernel, std::size_t queue, std::vector<Word>& messages) {
   const KernelQueue& from = kernel.queues[queue];
-  const std::size_t fields = from.fields - (from.in_loop ? 1 : 0), size = fields + 1, first = letters.size();
-  letters.resize(first + size * caller_.rows(queue), from.site);
+  const std::size_t fields = from.fields - (from.in_loop ? 1 : 0), size = fields + 1, first = messages.size();
+  messages.resize(first + size * caller_.rows(queue), from.site);
   for (std::uint32_t field = 0; field < fields; ++field) {
     const ColumnView values = caller_.field(kernel, queue, field);
     // The site stands between the program and the rest.
-    Word* to = &letters[first + (field == 0 ? 0 : field + 1)];
+    Word* to = &messages[first + (field == 0 ? 0 : field + 1)];
     for (std::uint32_t row = 0; row < caller_.rows(queue); ++row, to += size) *to = values.bits(row);
   }
 }
@@ -84,7 +89,7 @@ void Worker::take_spawn_orders(const Kernel& kernel, std::size_t queue, CodeId c
     }
     SpawnOrder order{{log_.next_order++}, &block, code, from.site};
     const Column& counts = order.field(motion::spawn_field::count);
-    order.children = counts.form == Form::uniform
+    order.children = counts.encoding == Encoding::uniform
                          ? std::uint64_t{counts.base} * block.lanes
                          : std::accumulate(counts.words(), counts.words() + block.lanes, std::uint64_t{0});
     storage_.births.fetch_add(order.children, std::memory_order_relaxed);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "nursery.hpp"
+#include "held_lanes.hpp"
 #include "router.hpp"
+#include "spawner.hpp"
 
 namespace sparkjit {
 
@@ -9,25 +10,26 @@ namespace sparkjit {
 class alignas(128) Worker {
  public:
   explicit Worker(Storage& storage)
-      : storage_(storage), caller_(storage), nursery_(storage), router_(storage, log_) {}
+      : storage_(storage), caller_(storage), held_(storage), spawner_(storage), router_(storage, log_) {}
 
-  /// `task` is the place in the wave of the block or the litter.
+  /// `task` is the place in the wave of the block or the batch.
   void run(Block& block, std::uint32_t task);
-  void give_birth(const Litter& litter, std::uint32_t task);
+  void give_birth(const SpawnBatch& batch, std::uint32_t task);
 
   WaveLog& log() { return log_; }
 
  private:
   void for_each_watched(const Block& block, auto visit) const;
   void run_newborns(CodeId code);
-  void run_kernel(const Kernel& kernel, Block& block, CodeId code);
-  void take_letters(const Kernel& kernel, std::size_t queue, std::vector<Word>& letters);
+  void run_kernel(const Kernel& kernel, Block& block, CodeId code, const Lanes& running);
+  void take_messages(const Kernel& kernel, std::size_t queue, std::vector<Word>& messages);
   void take_spawn_orders(const Kernel& kernel, std::size_t queue, CodeId code);
 
   Storage& storage_;
   WaveLog log_;
   KernelCaller caller_;
-  Nursery nursery_;
+  HeldLanes held_;
+  Spawner spawner_;
   Router router_;
 };
 

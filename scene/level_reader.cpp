@@ -57,23 +57,23 @@ Actuator read_actuator(Section& section, const BodyPlan& body, Symbols& symbols)
 
 }  // namespace
 
-void read_parameters(Section& parameters, SceneData& scene) {
+void read_parameters(Section& parameters, Loading& scene) {
   for (const Field& field : parameters.entries())
-    scene.parameters.emplace_back(scene.symbols.intern(field.key()), read_value(field));
+    scene.effect.parameters.emplace_back(scene.symbols.intern(field.key()), read_value(field));
 }
 
-void read_event(Section& event, SceneData& scene) {
+void read_event(Section& event, Loading& scene) {
   const std::int64_t step = event.required("step").integer(1, INT64_MAX).value_or(1);
   const NameId name = read_new_name(event.required("name"), scene.symbols).value_or(0);
-  scene.events.emplace(step, std::pair(name, read_value(event["payload"])));
+  scene.effect.events.emplace(step, std::pair(name, read_value(event["payload"])));
 }
 
-void read_zone(Section& zone, SceneData& scene) {
-  std::array<Word, zone_field::count>& fields = scene.zones.emplace_back();
+void read_zone(Section& zone, Loading& scene) {
+  std::array<Word, zone_field::count>& fields = scene.effect.zones.emplace_back();
   fields[zone_field::name] = read_new_name(zone.required("name"), scene.symbols).value_or(0);
   fields[zone_field::medium] = read_new_name(zone["medium"], scene.symbols).value_or(0);
-  scene.zone_names.insert(fields[zone_field::name]);
-  if (fields[zone_field::medium] != 0) scene.media.insert(fields[zone_field::medium]);
+  scene.facts.zone_names.insert(fields[zone_field::name]);
+  if (fields[zone_field::medium] != 0) scene.facts.media.insert(fields[zone_field::medium]);
 
   const Field rect = zone["rect"], circle = zone["circle"];
   if (static_cast<bool>(rect) == static_cast<bool>(circle)) {
@@ -92,12 +92,12 @@ void read_zone(Section& zone, SceneData& scene) {
   fields[zone_field::radius] = bits_of(circle ? values[2] : 0);
 }
 
-void read_flow(Section& section, SceneData& scene) {
+void read_flow(Section& section, Loading& scene) {
   const Field name = section.required("name");
   Flow flow(read_new_name(name, scene.symbols).value_or(0));
-  if (name && std::ranges::count(scene.flows, flow.name(), &Flow::name) > 0)
+  if (name && std::ranges::count(scene.effect.flows, flow.name(), &Flow::name) > 0)
     name.fault("another flow has this name");
-  if (scene.flows.size() >= limits::flows)
+  if (scene.effect.flows.size() >= limits::flows)
     section.fault(fmt::format("this is past the limit of {} flows", limits::flows));
   const auto set = [&](std::uint32_t field, std::optional<float> value) {
     if (value) flow.set(field, *value);
@@ -107,17 +107,18 @@ void read_flow(Section& section, SceneData& scene) {
   set(flow_field::strength, section["strength"].real());
   set(flow_field::reach, section["reach"].real(0));
   set(flow_field::size, section["size"].real(FLT_MIN));
-  const Pair at = section["at"].pair().value_or(Pair{}),
-             direction = read_direction(section["direction"], {"up", "down", "right", "left"}).first;
+  const Pair at = section["at"].pair().value_or(Pair{});
+  const auto [direction, is_upright] = read_direction(section["direction"], {"up", "down", "right", "left"});
+  flow.set(flow_field::upright, is_upright ? 1 : 0);
   for (std::uint32_t axis = 0; axis < 2; ++axis) {
     flow.set(flow_field::x + axis, at[axis]);
     flow.set(flow_field::direction_x + axis, direction[axis]);
   }
-  scene.flows.push_back(std::move(flow));
-  ++scene.scene_flows;
+  scene.effect.flows.push_back(std::move(flow));
+  ++scene.facts.scene_flows;
 }
 
-std::uint32_t read_body(Section& sprite, SceneData& scene) {
+std::uint32_t read_body(Section& sprite, Loading& scene) {
   BodyPlan body;
   sprite["points"].section([&](Section& points) {
     for (const Field& point : points.entries())
@@ -128,16 +129,16 @@ std::uint32_t read_body(Section& sprite, SceneData& scene) {
       field.section([&](Section& section) {
         body.actuators.push_back(read_actuator(section, body, scene.symbols));
         body.actuators.back().name = scene.symbols.intern(field.key());
-        const bool is_new = scene.actuator_names.insert(body.actuators.back().name).second;
-        if (is_new && scene.actuator_names.size() == limits::actuators + 1)
+        const bool is_new = scene.effect.actuator_names.insert(body.actuators.back().name).second;
+        if (is_new && scene.effect.actuator_names.size() == limits::actuators + 1)
           field.fault(
               fmt::format("this scene is past the limit of {} names of actuators", limits::actuators));
       });
     }
   });
   if (body.points.empty() && body.actuators.empty()) return 0;
-  scene.bodies.push_back(std::move(body));
-  return scene.bodies.size() - 1;
+  scene.facts.bodies.push_back(std::move(body));
+  return scene.facts.bodies.size() - 1;
 }
 
 }  // namespace sparkjit

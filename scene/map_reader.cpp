@@ -52,10 +52,12 @@ std::optional<int> guess_empty(std::string_view text) {
   std::size_t rows = 0, rows_with_commas = 0;
   bool last_has_comma = false;
   for_each_line(text, [&](std::string_view line) {
-    const std::size_t last = line.find_last_not_of(" \t");
-    if (line.find_first_not_of(" \t,") == std::string_view::npos) return;
+    if (line.find_first_not_of(" \t,;\"") == std::string_view::npos) return;
     ++rows;
-    rows_with_commas += (last_has_comma = line[last] == ',') ? 1 : 0;
+    // A spreadsheet may have saved it with other separators, and with quotes.
+    const bool has_tabs_only = line.find_first_of(",;") == std::string_view::npos;
+    const char last = line[line.find_last_not_of(has_tabs_only ? " \"" : " \t\"")];
+    rows_with_commas += (last_has_comma = last == ',' || last == ';' || last == '\t') ? 1 : 0;
   });
   if (rows_with_commas == 0 || text.find('-') != std::string_view::npos) return -1;
   return rows_with_commas + 1 == rows && !last_has_comma ? std::optional(0) : std::nullopt;
@@ -106,7 +108,7 @@ std::array<float, 2> read_tile_size(const Field& field) {
   return size;
 }
 
-std::vector<Tile> read_tiles(Section& section, SceneData& scene, Diagnostics& diagnostics) {
+std::vector<Tile> read_tiles(Section& section, Loading& scene, Diagnostics& diagnostics) {
   const Field tiles = section["tiles"], file = section["file"];
   if (static_cast<bool>(tiles) == static_cast<bool>(file))
     section.fault("a map has one source: give 'tiles' or 'file'");
@@ -127,7 +129,7 @@ std::vector<Tile> read_tiles(Section& section, SceneData& scene, Diagnostics& di
 
 }  // namespace
 
-void read_map(Section& section, SceneData& scene, StageReader& stage, Diagnostics& diagnostics) {
+void read_map(Section& section, Loading& scene, StageReader& stage, Diagnostics& diagnostics) {
   const Field field = section.required("name");
   const NameId name = read_new_name(field, scene.symbols).value_or(0);
   if (name != 0 && (scene.symbols.map_of(name) || scene.symbols.list_of(name)))
@@ -140,14 +142,14 @@ void read_map(Section& section, SceneData& scene, StageReader& stage, Diagnostic
   std::set<std::int64_t> solid_ids;
   for (const Field& id : solid.items()) solid_ids.insert(id.integer(0, INT32_MAX).value_or(0));
 
-  Look look = scene.stage.looks[stage.read_look(section)];
+  Look look = scene.effect.stage.looks[stage.read_look(section)];
   if (!section["shape"] && !section["image"]) look.shape = Shape::square;
   if (!section["size"]) look.size = size;
   if (!section["origin"]) look.origin = {0, 0};
   const std::optional<ListId> list = read_list(section["list"], scene.symbols);
   SpriteEntry drawn{.label = name, .shared = {stage.add(look)}};
 
-  std::vector<Obstacle>& solids = scene.maps.emplace_back();
+  std::vector<Obstacle>& solids = scene.effect.maps.emplace_back();
   for (const Tile& tile : read_tiles(section, scene, diagnostics)) {
     // Neighbours share an edge exactly, so nothing slips between them.
     const auto edge = [&](std::size_t axis, std::uint32_t index) {
@@ -163,7 +165,7 @@ void read_map(Section& section, SceneData& scene, StageReader& stage, Diagnostic
                            {property::frame, static_cast<Word>(tile.id)}}});
   }
   if (!list) return;
-  scene.stage.grids.push_back({drawn.shared.look, corner, size});
+  scene.effect.stage.grids.push_back({drawn.shared.look, corner, size});
   drawn.lists = {*list};
   drawn.count = drawn.rows.size();
   add_entry(scene, std::move(drawn), field);

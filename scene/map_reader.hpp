@@ -5,6 +5,6 @@
 namespace sparkjit {
 
 /// Reads a `[[map]]`. If it names a list, its tiles also become sprites there, so that they are drawn.
-void read_map(Section& section, SceneData& scene, StageReader& stage, Diagnostics& diagnostics);
+void read_map(Section& section, Loading& scene, StageReader& stage, Diagnostics& diagnostics);
 
 }  // namespace sparkjit

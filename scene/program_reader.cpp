@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reading.hpp"
+#include "scene_reader.hpp"
 
 namespace sparkjit {
 namespace {
@@ -19,20 +20,20 @@ void ProgramReader::declare_module(Section& module) {
   const Field name = module["name"], source = module["source"], file = module["file"];
   if (static_cast<bool>(source) == static_cast<bool>(file))
     return module.fault("a [[motion]] has one source: give 'source' or 'file'");
-  const std::string label = name.text().value_or(fmt::format("motion-{}", scene_.modules.size() + 1));
+  const std::string label = name.text().value_or(fmt::format("motion-{}", scene_.effect.modules.size() + 1));
   if (!module_names_.insert(label).second) return module.fault("another [[motion]] is named " + quote(label));
   std::optional<Snippet> snippet = source ? source.snippet() : read_named_file(file, scene_);
   if (!snippet) return;
-  scene_.modules.push_back({label});
-  module_forms_.push_back(
-      motion::declare_module(label, scene_.programs.keep(std::move(*snippet)), scene_, diagnostics_));
+  scene_.effect.modules.push_back({label});
+  module_forms_.push_back(motion::declare_module(label, scene_.programs.keep(std::move(*snippet)),
+                                                 scene_.draft.change_shared(), diagnostics_));
 }
 
 void ProgramReader::check_modules() {
   for (std::size_t n = 0; n < module_forms_.size(); ++n) {
-    scene_.modules[n].launches = motion::check_launches(module_forms_[n], scene_, diagnostics_);
+    scene_.effect.modules[n].launches = motion::check_launches(module_forms_[n], scene_.draft, diagnostics_);
   }
-  motion::check_definitions(scene_.shared, true, scene_, diagnostics_);
+  scene_.draft.check_definitions(nullptr, diagnostics_);
 }
 
 bool ProgramReader::has_assembly(Section& sprite) {
@@ -57,8 +58,8 @@ ProgramId ProgramReader::read_sprite_program(Section& sprite, std::uint32_t body
   const auto [known, is_new] = by_text_.try_emplace({is_assembly, body, snippet->text});
   if (is_new) {
     const Snippet& kept = scene_.programs.keep(std::move(*snippet));
-    known->second = is_assembly ? assembly::check_program(kept, scene_, diagnostics_)
-                                : motion::check_source(kept, {.body = body}, scene_, diagnostics_);
+    known->second = is_assembly ? scene_.draft.check_assembly(kept, diagnostics_)
+                                : motion::check_source(kept, {.body = body}, scene_.draft, diagnostics_);
   }
   return known->second;
 }
@@ -69,14 +70,15 @@ bool is_program_file(const std::filesystem::path& path) {
 }
 
 void check_program_file(const std::filesystem::path& path) {
-  Catalog catalog;
+  Catalog catalog{std::make_shared<SceneFacts>()};
+  Draft draft(catalog);
   catalog.symbols.accept_any_name();
   Diagnostics diagnostics;
   const Snippet snippet = Snippet::whole(SourceFile::read(path));
   if (is_assembly_file(path)) {
-    assembly::check_program(snippet, catalog, diagnostics);
+    draft.check_assembly(snippet, diagnostics);
   } else {
-    motion::check_lone_source(snippet, catalog, diagnostics);
+    motion::check_lone_source(snippet, draft, diagnostics);
   }
   diagnostics.throw_if_any();
 }

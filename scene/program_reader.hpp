@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene_data.hpp"
+#include "loading.hpp"
 #include "toml_reader.hpp"
 
 namespace sparkjit {
@@ -8,7 +8,7 @@ namespace sparkjit {
 /// Reads the programs of a scene, each text once.
 class ProgramReader {
  public:
-  ProgramReader(SceneData& scene, Diagnostics& diagnostics) : scene_(scene), diagnostics_(diagnostics) {}
+  ProgramReader(Loading& scene, Diagnostics& diagnostics) : scene_(scene), diagnostics_(diagnostics) {}
 
   /// From a `[[motion]]`. Its programs are checked by `check_modules`, once the sprites are declared.
   void declare_module(Section& module);
@@ -19,7 +19,7 @@ class ProgramReader {
   static bool has_assembly(Section& sprite);
 
  private:
-  SceneData& scene_;
+  Loading& scene_;
   Diagnostics& diagnostics_;
   std::set<std::string> module_names_;
   std::vector<std::vector<motion::Datum>> module_forms_;

@@ -18,10 +18,10 @@ std::optional<ListId> read_list(const Field& field, Symbols& symbols) {
   return symbols.list_of(name);
 }
 
-std::optional<Snippet> read_named_file(const Field& file, SceneData& scene) {
+std::optional<Snippet> read_named_file(const Field& file, Loading& scene) {
   const std::optional<std::filesystem::path> path = file.path();
   if (!path) return std::nullopt;
-  scene.files.add(*path);
+  scene.effect.files.add(*path);
   try {
     return Snippet::whole(SourceFile::read(*path));
   } catch (const Error& error) {
@@ -30,13 +30,13 @@ std::optional<Snippet> read_named_file(const Field& file, SceneData& scene) {
   }
 }
 
-void add_entry(SceneData& scene, SpriteEntry entry, const Field& blame) {
-  const bool had_room = scene.sprite_count <= scene.max_sprites;
-  if (had_room) scene.sprite_count += entry.count;
-  if (had_room && scene.sprite_count > scene.max_sprites && blame) {
-    blame.fault(fmt::format("this scene starts with more than max_sprites, which is {}", scene.max_sprites));
+void add_entry(Loading& scene, SpriteEntry entry, const Field& blame) {
+  const bool had_room = scene.effect.sprite_count <= scene.effect.max_sprites;
+  if (had_room) scene.effect.sprite_count += entry.count;
+  if (had_room && scene.effect.sprite_count > scene.effect.max_sprites && blame) {
+    blame.fault(fmt::format("this scene starts with more than max_sprites, which is {}", scene.effect.max_sprites));
   }
-  scene.sprites.push_back(std::move(entry));
+  scene.effect.sprites.push_back(std::move(entry));
 }
 
 }  // namespace sparkjit

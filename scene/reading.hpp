@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene_data.hpp"
+#include "loading.hpp"
 #include "toml_reader.hpp"
 
 // What the readers of a scene's tables share.
@@ -11,8 +11,8 @@ std::optional<NameId> read_new_name(const Field& field, Symbols& symbols);
 /// The name of a declared list.
 std::optional<ListId> read_list(const Field& field, Symbols& symbols);
 /// The text of the file that a key names, which the scene then counts among its files.
-std::optional<Snippet> read_named_file(const Field& file, SceneData& scene);
+std::optional<Snippet> read_named_file(const Field& file, Loading& scene);
 /// Reports `blame` if the entry takes the scene past `max_sprites`.
-void add_entry(SceneData& scene, SpriteEntry entry, const Field& blame);
+void add_entry(Loading& scene, SpriteEntry entry, const Field& blame);
 
 }  // namespace sparkjit

@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "effect_reader.hpp"
 #include "level_reader.hpp"
 #include "map_reader.hpp"
+#include "scene_reader.hpp"
 #include "sprite_reader.hpp"
 
 namespace sparkjit {
@@ -9,22 +11,26 @@ namespace {
 
 class SceneReader {
  public:
-  SceneReader(SceneData& scene, Document& document)
+  SceneReader(Loading& scene, Document& document, EffectFiles& files)
       : scene_(scene),
+        files_(files),
+        effects_(scene, files, document.diagnostics),
         diagnostics_(document.diagnostics),
         symbols_(scene.symbols),
         stage_(scene),
         programs_(scene, document.diagnostics),
         sprites_(scene, stage_, programs_) {}
 
-  void read(Section& top) {
-    scene_.seed = top["seed"].integer(INT64_MIN, INT64_MAX).value_or(0);
-    scene_.stage.rate = top["rate"].number(0.001, 1e6).value_or(scene_.stage.rate);
-    scene_.max_sprites = top["max_sprites"].integer(0, INT32_MAX).value_or(scene_.max_sprites);
-    scene_.budget = top["budget"].integer(1, INT32_MAX).value_or(scene_.budget);
+  void read(Section& top, bool is_played) {
+    scene_.effect.seed = top["seed"].integer(INT64_MIN, INT64_MAX).value_or(0);
+    const std::optional<double> rate = top["rate"].number(0.001, 1e6);
+    if (!is_played) files_.rate = rate.value_or(scene_.effect.stage.rate);
+    scene_.effect.stage.rate = files_.rate;
+    scene_.effect.max_sprites = top["max_sprites"].integer(0, INT32_MAX).value_or(scene_.effect.max_sprites);
+    scene_.facts.budget = top["budget"].integer(1, INT32_MAX).value_or(scene_.facts.budget);
     stage_.read_picture(top);
-    scene_.rate = scene_.stage.rate;
-    scene_.picture_height = static_cast<float>(scene_.stage.size[1]);
+    scene_.facts.rate = scene_.effect.stage.rate;
+    scene_.facts.picture_height = static_cast<float>(scene_.effect.stage.size[1]);
 
     const auto read_each = [&](std::string_view key, const std::function<void(Section&)>& read) {
       for (const Field& table : top[key].items()) table.section(read);
@@ -37,20 +43,34 @@ class SceneReader {
     top["params"].section([&](Section& parameters) { read_parameters(parameters, scene_); });
     read_each("motion", [&](Section& module) { programs_.declare_module(module); });
     read_each("sprite", [&](Section& sprite) { sprites_.declare(sprite); });
-    read_each("sprite", [&](Section& sprite) { sprites_.read(sprite); });
+    effects_.read(top, is_played);
+    bool has_assembly = false;
+    read_each("sprite", [&](Section& sprite) {
+      has_assembly = has_assembly || ProgramReader::has_assembly(sprite);
+      sprites_.read(sprite);
+    });
+    if (is_played && has_assembly) scene_.draft.schema.use_remainders();
+    if (has_assembly && rate.value_or(files_.rate) != files_.rate)
+      top["rate"].fault(
+          fmt::format("an effect runs at its world's rate, which is {}, and assembly counts in steps, so it "
+                      "would run at another speed",
+                      files_.rate));
     programs_.check_modules();
-    scene_.plain_look = stage_.add({});
-    if (std::ranges::any_of(scene_.stage.looks, &Look::faces_motion)) symbols_.use_heading();
+    scene_.effect.plain_look = stage_.add({});
+    if (std::ranges::any_of(scene_.effect.stage.looks, &Look::faces_motion))
+      scene_.draft.schema.use_heading();
     top["camera"].section([&](Section& section) { stage_.read_camera(section, symbols_); });
 
     const Field each_step = top["each_step"];
     for (const Field& call : each_step.items()) call.section([&](Section& section) { read_call(section); });
-    if (!each_step) scene_.each_step = std::move(every_list_);
+    if (!each_step) scene_.effect.each_step = std::move(every_list_);
+    if (!is_played) effects_.lay_out(top);
   }
 
  private:
   void declare_list(Section& list) {
     ListStyle style = StageReader::read_list_style(list);
+    const bool is_local = list["space"].choice({"world", "local"}) == 1U;
     const Field field = list.required("name");
     const std::optional<NameId> name = read_new_name(field, symbols_);
     if (!name) return;
@@ -61,7 +81,9 @@ class SceneReader {
     symbols_.declare_list(*name);
     every_list_.push_back({.list = *symbols_.list_of(*name), .place = place_of(field)});
     style.name = *field.text();
-    scene_.stage.lists.push_back(std::move(style));
+    if (is_local) scene_.facts.local_lists.insert(*name);
+    scene_.effect.blur_history.push_back(style.blur.history);
+    scene_.effect.stage.lists.push_back(std::move(style));
   }
 
   void read_call(Section& section) {
@@ -83,14 +105,16 @@ class SceneReader {
     if (on) call.on.clear();
     for (const Field& step : on.items()) call.on.push_back(step.integer(0, call.period - 1).value_or(0));
     std::ranges::sort(call.on);
-    scene_.each_step.push_back(std::move(call));
+    scene_.effect.each_step.push_back(std::move(call));
   }
 
-  Place place_of(const Field& name) {
+  SourceLocation place_of(const Field& name) {
     return {name.is_text() ? &scene_.programs.keep(*name.snippet()) : nullptr};
   }
 
-  SceneData& scene_;
+  Loading& scene_;
+  EffectFiles& files_;
+  EffectReader effects_;
   Diagnostics& diagnostics_;
   Symbols& symbols_;
   StageReader stage_;
@@ -101,18 +125,44 @@ class SceneReader {
 
 }  // namespace
 
-std::shared_ptr<const SceneData> read_scene(const std::shared_ptr<const SourceFile>& file,
-                                            const Bridge& bridge) {
-  auto scene = std::make_shared<SceneData>();
-  scene->files.add(file->path);
-  scene->bridge = bridge;
-  for (const Bridge::Word& word : bridge.words()) scene->host_words.push_back(word.signature);
+std::shared_ptr<const Effect> read_file_as_effect(const std::shared_ptr<const SourceFile>& file,
+                                                  EffectFiles& files, bool is_played) {
+  const auto effect = std::make_shared<Effect>();
+  const auto facts = std::make_shared<SceneFacts>();
+  effect->catalog.facts = facts;
+  effect->files.add(file->path);
+  effect->bridge = files.bridge;
+  for (const Bridge::Word& word : files.bridge.words()) facts->host_words.push_back(word.signature);
+
+  std::error_code unreadable;  // The text may come from memory.
+  files.open.push_back(std::filesystem::weakly_canonical(file->path, unreadable));
+  Loading scene(*effect, *facts);
   Document document{file};
   const toml::table top = document.parse();
-  Field(document, &top, "").section([&](Section& section) { SceneReader(*scene, document).read(section); });
+  Field(document, &top, "").section([&](Section& section) {
+    SceneReader(scene, document, files).read(section, is_played);
+  });
   document.diagnostics.throw_if_any();
-  motion::build_movement(*scene);
-  return scene;
+  files.open.pop_back();
+
+  // Blocks have the same columns whatever a world's options, and so kernels do not depend on those.
+  for (const std::uint32_t history : effect->blur_history)
+    scene.draft.schema.history = std::max(scene.draft.schema.history, history);
+  effect->catalog.schema = scene.draft.schema;
+  std::move(scene.draft).commit();
+  effect->catalog.build_movement();
+  return effect;
+}
+
+std::shared_ptr<const Effect> read_scene(const std::shared_ptr<const SourceFile>& file,
+                                         const Bridge& bridge) {
+  EffectFiles files{bridge};
+  return read_file_as_effect(file, files, false);
+}
+
+std::shared_ptr<const Effect> read_effect(const std::filesystem::path& path, const Effect& scene) {
+  EffectFiles files{scene.bridge, scene.stage.rate, {{}}};
+  return read_file_as_effect(SourceFile::read(path), files, true);
 }
 
 }  // namespace sparkjit

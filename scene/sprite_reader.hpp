@@ -9,7 +9,7 @@ namespace sparkjit {
 /// Reads `[[sprite]]` tables. Programs may name any sprite, so all are declared before any is read.
 class SpriteReader {
  public:
-  SpriteReader(SceneData& scene, StageReader& stage, ProgramReader& programs)
+  SpriteReader(Loading& scene, StageReader& stage, ProgramReader& programs)
       : scene_(scene), symbols_(scene.symbols), stage_(stage), programs_(programs) {}
 
   void declare(Section& sprite);
@@ -18,12 +18,12 @@ class SpriteReader {
  private:
   void declare_variable(const Field& variable);
   void read_box(const Field& box, std::vector<Setting>& settings);
-  void read_copies(Section& sprite, SpriteEntry& entry, Numbers numbers);
-  void read_settings(Section& section, Numbers numbers, std::vector<Setting>& settings,
+  void read_copies(Section& sprite, SpriteEntry& entry, ScalarType scalar_type);
+  void read_settings(Section& section, ScalarType scalar_type, std::vector<Setting>& settings,
                      bool is_spread = false);
-  std::optional<Word> read_value(const Field& field, PropertyId id, Numbers numbers);
+  std::optional<Word> read_value(const Field& field, PropertyId id, ScalarType scalar_type);
 
-  SceneData& scene_;
+  Loading& scene_;
   Symbols& symbols_;
   StageReader& stage_;
   ProgramReader& programs_;

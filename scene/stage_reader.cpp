@@ -159,9 +159,9 @@ std::uint32_t StageReader::read_look(Section& sprite) {
 std::uint32_t StageReader::read_row_look(Section& row, std::uint32_t look) {
   const std::optional<Color> color = read_color(row["color"]);
   if (!color) return look;
-  Look changed = stage_.looks[look];
-  changed.color = *color;
-  return add(changed);
+  const auto [known, is_new] = row_looks_.try_emplace({look, *color}, stage_.looks.size());
+  if (is_new) stage_.looks[add(Look(stage_.looks[look]))].color = *color;
+  return known->second;
 }
 
 std::optional<std::uint32_t> StageReader::read_image(const Field& field) {

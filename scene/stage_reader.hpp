@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "scene_data.hpp"
+#include "loading.hpp"
 #include "toml_reader.hpp"
 
 namespace sparkjit {
@@ -10,7 +10,7 @@ namespace sparkjit {
 /// Reads the keys that say how a scene is drawn.
 class StageReader {
  public:
-  explicit StageReader(SceneData& scene) : stage_(scene.stage), files_(scene.files) {}
+  explicit StageReader(Loading& scene) : stage_(scene.effect.stage), files_(scene.effect.files) {}
 
   /// From the top of the scene.
   void read_picture(Section& scene);
@@ -22,7 +22,8 @@ class StageReader {
   std::uint32_t read_look(Section& sprite);
   /// From one of a sprite's `rows`, which may change its look.
   std::uint32_t read_row_look(Section& row, std::uint32_t look);
-  /// Equal looks stay apart, so that a saved world finds each again when one has been changed.
+  /// The equal looks of different tables stay apart, so that a saved world finds each again when one has been
+  /// changed.
   std::uint32_t add(const Look& look);
 
  private:
@@ -31,6 +32,7 @@ class StageReader {
   Stage& stage_;
   FilesRead& files_;
   std::map<std::filesystem::path, std::uint32_t> image_ids_;
+  std::map<std::pair<std::uint32_t, Color>, std::uint32_t> row_looks_;  // By their table's look.
 };
 
 }  // namespace sparkjit

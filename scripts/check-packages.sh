@@ -76,8 +76,8 @@ check_fetch() {
   quietly cmake $build -DSPARKJIT_JIT=OFF -DSPARKJIT_RENDERER=OFF
   quietly cmake --build $build --target sparkjit_command
   if ldd $command | grep -iE 'llvm|vulkan|glfw'; then fail "these were switched off"; fi
-  quietly $command run game/examples/mixed.toml --steps 5 --backend interp
-  [[ $($command run game/examples/mixed.toml --steps 5 2>&1) == *"has no JIT"* ]] || fail "it does not say that it has no JIT"
+  quietly $command run game/examples/mixed.toml --steps 5
+  [[ $($command run game/examples/mixed.toml --steps 5 --backend compiled 2>&1) == *"has no JIT"* ]] || fail "it does not say that it has no JIT"
   [[ $($command render game/examples/mixed.toml -o no.png 2>&1) == *"has no renderer"* ]] || fail "nor that it has no renderer"
 }
 

@@ -33,6 +33,8 @@ add_executable(sparkjit_tests
   contact_test.cpp
   corners_test.cpp
   differential_test.cpp
+  effects_differential_test.cpp
+  effects_test.cpp
   everyday_files_test.cpp
   examples_test.cpp
   guard_page_test.cpp
@@ -45,6 +47,7 @@ add_executable(sparkjit_tests
   motion_test.cpp
   random_test.cpp
   readers_test.cpp
+  rollback_test.cpp
   saved_looks_test.cpp
   saving_test.cpp
   state_hash_test.cpp
@@ -58,7 +61,7 @@ target_compile_definitions(sparkjit_tests PRIVATE
 # With sanitizers, GCC 12 wrongly sees uninitialised members in std::regex.
 target_compile_options(sparkjit_tests PRIVATE -O1 -Wno-maybe-uninitialized)
 target_link_libraries(sparkjit_tests PRIVATE
-  sparkjit_readers sparkjit_jit sparkjit_world GTest::gmock_main nlohmann_json::nlohmann_json)
+  sparkjit_readers sparkjit_jit sparkjit_saving sparkjit_runtime sparkjit_scene GTest::gmock_main nlohmann_json::nlohmann_json)
 add_dependencies(sparkjit_tests sparkjit_command)
 gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 

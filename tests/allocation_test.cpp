@@ -44,7 +44,7 @@ program = "add xpos xvel\nadd ypos yvel\nadd yvel 1\nce-lt 24\nl-remove sparks\n
 lists = ["emitters"]
 program = "ce-jitter 3\nclone spark\nl-add sparks\njitter xvel 4\njitter yvel 3"
 count = )") + emitters),
-                          {.threads = 1});
+                          {.backend = sparkjit::BackendKind::compiled, .threads = 1});
     for (int n = 0; n < 600; ++n) world.step();
     const long allocations_before = allocations, faults_before = page_faults();
     EXPECT_GT(allocations_before, 0);

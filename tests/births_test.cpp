@@ -115,6 +115,8 @@ TEST_P(Newborns, AreNotDrawnBeforeTheirFirstRun) {
 TEST_P(Newborns, OfTheHostWaitForARunToo) {
   World world = run(emitter_scene("frame = 0"), 0);
   EXPECT_THAT(drawn_sprites(world, "emitters"), SizeIs(1));
+  world.step();
+  world.empty_list(1);
   world.spawn(world.sprite("child"), 1, 5);
   EXPECT_THAT(drawn_sprites(world, "made"), IsEmpty());
   EXPECT_THAT(world.sprites(1), SizeIs(5));

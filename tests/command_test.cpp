@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "sparkjit/inspect.hpp"
 #include "sparkjit/pending_file.hpp"
 #include "support.hpp"
 
@@ -32,10 +33,10 @@ std::vector<json> parse_lines(const std::string& text) {
 void expect_conformance(const std::string& scene, const std::filesystem::path& states,
                         const WorldOptions& mode) {
   const std::vector<json> expected = parse_lines(read_file(states));
-  const bool is_jit = mode.backend == BackendKind::jit;
-  const Outcome outcome =
-      run_command({"run", scene, "--steps", std::to_string(expected.size()), "--dump", "every",
-                   is_jit ? "--isa" : "--backend", is_jit ? testing::PrintToString(mode) : "interp"});
+  constexpr std::array backends{"jit", "interp", "eval", "compiled"};
+  const Outcome outcome = run_command({"run", scene, "--steps", std::to_string(expected.size()), "--dump",
+                                       "every", "--isa", std::string(to_string(mode.isa)), "--backend",
+                                       backends[static_cast<std::size_t>(mode.backend)]});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   std::vector<json> lines = parse_lines(outcome.out);
   lines.pop_back();
@@ -77,7 +78,8 @@ TEST_P(Conformance, EveryMotionCaseGivesItsStatesFromJson) {
 }
 
 TEST(Command, EndsWithASummary) {
-  const json summary = json::parse(run_command({"run", fountain, "--steps", "010", "--threads", "64"}).out);
+  const json summary = json::parse(
+      run_command({"run", fountain, "--steps", "010", "--threads", "64", "--backend", "compiled"}).out);
   EXPECT_EQ(summary["steps"], 10);
   EXPECT_EQ(summary["live"], 4);
   EXPECT_EQ(summary["updates"], 10 + 1 + 2 + 8 * 3);
@@ -255,7 +257,7 @@ TEST(Command, ShowsVectorCodeForEveryInstructionSet) {
 TEST(Command, InfoNamesWhatIsInUse) {
   EXPECT_THAT(run_command({"info"}).out,
               testing::AllOf(HasSubstr("LLVM: 19."),
-                             HasSubstr("set: " + testing::PrintToString(every_mode().back()))));
+                             HasSubstr("set: " + std::string(to_string(every_mode().back().isa)))));
 }
 
 }  // namespace

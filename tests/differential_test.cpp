@@ -17,6 +17,9 @@ std::vector<WorldOptions> instruction_sets() {
   std::vector<WorldOptions> modes = every_mode();
   modes.erase(modes.begin());
   modes.front().testing.compiles_every_script = true;
+  // From the evaluator to machine code in the middle of a step, at a fixed moment and at one of its own.
+  modes.push_back({.backend = BackendKind::compiled, .testing = {.evaluated_calls = 11}});
+  modes.push_back({.backend = BackendKind::jit});
   return modes;
 }
 
@@ -40,9 +43,13 @@ TEST(Differential, AgreesAtAnyThreadCount) {
   const TestingOptions eager{.threads_for_any_wave = true};
   for (const int seed : {300, 302, 303, 307}) {
     Coverage coverage;
-    const std::optional<std::string> difference = hunt(
-        seed, 20'000, {{.threads = 1}, {.threads = 2, .testing = eager}, {.threads = 5, .testing = eager}}, 3,
-        &coverage);
+    const std::optional<std::string> difference =
+        hunt(seed, 20'000,
+             {{.backend = BackendKind::compiled, .threads = 1},
+              {.backend = BackendKind::evaluator, .threads = 2, .testing = eager},
+              {.threads = 3, .testing = eager},
+              {.backend = BackendKind::compiled, .threads = 5, .testing = eager}},
+             3, &coverage);
     EXPECT_FALSE(difference) << *difference;
     EXPECT_GT(coverage.threaded_waves, 0U) << seed;
   }
@@ -66,7 +73,7 @@ TEST(Differential, SelectsOfTinyConstantsAreFlushed) {
   }
 }
 
-TEST(Differential, CollisionsBirthsAndLettersAgreeAtAnyThreadCount) {
+TEST(Differential, CollisionsBirthsAndMessagesAgreeAtAnyThreadCount) {
   const tbb::global_control allow_more_than_the_cores(tbb::global_control::max_allowed_parallelism, 4);
   const Scene scene = Scene::parse(R"x(list = [{ name = "all" }, { name = "chips" }]
 [[sprite]]

@@ -23,7 +23,7 @@ class Examples : public OnEachBackend {
     return world;
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Examples, testing::ValuesIn(both_backends()), mode_name);
+INSTANTIATE_TEST_SUITE_P(, Examples, testing::ValuesIn(each_backend()), mode_name);
 
 std::vector<SpriteState> members(const World& world, const std::string& list) {
   return world.sprites(world.list(list));

@@ -73,7 +73,7 @@ TEST(NoiseFlow, DriftsSmoothlyAfterAMonth) {
   engine.start(0);
   // Also across the end of the clock's cycle, which is 61,440 steps.
   for (const std::uint64_t first : {std::uint64_t{0}, std::uint64_t{61'440} * 2600 - 100}) {
-    engine.steps = first;
+    engine.scene().state().instances[0].steps = first;
     std::vector<float> speeds;
     for (int n = 0; n < 200; ++n) {
       engine.step();

@@ -3,13 +3,12 @@
 
 #include <deque>
 
-#include "column_backend.hpp"
 #include "comparison.hpp"
-#include "engine.hpp"
+#include "effect.hpp"
+#include "evaluator.hpp"
 #include "jit.hpp"
 #include "random_scene.hpp"
 #include "sparkjit/inspect.hpp"
-#include "state_hash.hpp"
 #include "support.hpp"
 
 // Sanitizers do not see generated code. So here each array that a kernel is given is cut to the size that
@@ -47,8 +46,10 @@ class Fenced {
 };
 
 struct FencedKernel {
-  ir::Variant variant;
-  MachineCode code;
+  const ir::Variant& variant;
+  const EvaluationPlan& plan;
+  Evaluator evaluator;
+  MachineCode code;  // Empty for the evaluator.
   std::uint32_t missing_lanes = 0;
   bool at_end = false;
 };
@@ -138,59 +139,59 @@ class FencedCall : public KernelCall {
   std::vector<std::unique_ptr<Fenced>> queue_copies_;
 };
 
-class FencingCompiler final : public KernelCompiler {
- public:
-  FencingCompiler(Isa isa, std::uint32_t missing_lanes)
-      : jit_(jit::make_compiler(isa)), missing_lanes_(missing_lanes) {}
-
-  /// The stand-in finds its kernel through its parameters.
-  MachineCode compile(const ir::Variant& variant) override {
-    using Address = std::array<Word, 2>;
-    const auto kernel =
-        std::make_shared<FencedKernel>(FencedKernel{variant, jit_->compile(variant), missing_lanes_});
-    const auto stand_in = [](const KernelCall* real) {
-      FencedKernel& found = *std::bit_cast<FencedKernel*>(Address{real->parameters[0], real->parameters[1]});
-      found.at_end = !found.at_end;
-      const FencedCall call(*real, found);
-      found.code.function(&call);
-    };
-    const auto address = std::bit_cast<Address>(kernel.get());
-    return {stand_in, kernel, {address.begin(), address.end()}};
-  }
-
- private:
-  std::unique_ptr<KernelCompiler> jit_;
-  std::uint32_t missing_lanes_;
-};
-
-std::uint64_t fenced_hash(const Scene& scene, Isa isa, int steps, std::uint32_t missing_lanes = 0) {
-  const WorldOptions options{.isa = isa, .threads = 1};
-  const auto make_backend = [&](const SceneData& data, Outside& outside) {
-    return make_column_backend(data, outside, options, std::make_unique<FencingCompiler>(isa, missing_lanes));
+/// The stand-in finds its kernel through its parameters.
+MachineCode stand_in_for(const std::shared_ptr<FencedKernel>& kernel) {
+  using Address = std::array<Word, 2>;
+  const auto stand_in = [](const KernelCall* real) {
+    FencedKernel& found = *std::bit_cast<FencedKernel*>(Address{real->parameters[0], real->parameters[1]});
+    found.at_end = !found.at_end;
+    const FencedCall call(*real, found);
+    found.code.function != nullptr ? found.code.function(&call) : found.evaluator.run(found.plan, call);
   };
-  Engine engine(scene.data(), make_backend, options);
-  engine.start(scene.data().seed);
-  for (int n = 0; n < steps; ++n) engine.step();
-  engine.close();
-  return hash_state(engine, false);
+  const auto address = std::bit_cast<Address>(kernel.get());
+  return {stand_in, kernel, {address.begin(), address.end()}};
+}
+
+std::uint64_t fenced_hash(const std::string& text, Isa isa, bool compiles, int steps,
+                          std::uint32_t missing_lanes = 0) {
+  const std::unique_ptr<KernelCompiler> compiler = jit::make_compiler(isa);
+  const Scene scene = Scene::parse(text, "scene.toml", random_scene_bridge());
+  const auto hash_with = [&](BackendKind backend) {
+    World world(scene, {.backend = backend, .isa = isa, .threads = 1});
+    step(world, steps);
+    return world.hash();
+  };
+  hash_with(BackendKind::evaluator);
+  for (const auto& kernel : scene.data().kernels->all({isa})) {
+    kernel->set_machine_code(stand_in_for(std::make_shared<FencedKernel>(
+        FencedKernel{kernel->variant, kernel->plan, Evaluator(lane_ops(isa)),
+                     compiles ? compiler->compile(kernel->variant) : MachineCode{}, missing_lanes})));
+  }
+  const std::uint64_t hash = hash_with(BackendKind::compiled);
+  EXPECT_EQ(scene.data().kernels->costs().kernels, 0U) << "a kernel ran without fences";
+  return hash;
 }
 
 TEST(GuardPages, KernelsStayInsideWhatTheyAreGiven) {
   for (std::uint32_t seed = 400; seed < 440; ++seed) {
     const int count = seed % 5 == 0 ? 256 + static_cast<int>(seed % 40) : static_cast<int>(seed % 70);
-    const Scene scene = Scene::parse(random_scene(seed, count), "scene.toml", random_scene_bridge());
-    World reference(scene, {.backend = BackendKind::interpreter});
+    const std::string scene = random_scene(seed, count);
+    World reference(Scene::parse(scene, "scene.toml", random_scene_bridge()),
+                    {.backend = BackendKind::interpreter});
     step(reference, 8);
-    for (const Isa isa : system_info().instruction_sets)
-      EXPECT_EQ(fenced_hash(scene, isa, 8), reference.hash()) << seed;
+    for (const Isa isa : system_info().instruction_sets) {
+      for (const bool compiles : {true, false})
+        EXPECT_EQ(fenced_hash(scene, isa, compiles, 8), reference.hash()) << seed;
+    }
   }
 }
 
 TEST(GuardPages, CatchAKernelThatIsGivenOneLaneTooFew) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const Scene scene = Scene::parse(
-      "list = [{ name = 'all' }]\n[[sprite]]\nlists = ['all']\ncount = 64\nprogram = 'jitter xpos 3'");
-  EXPECT_DEATH(fenced_hash(scene, system_info().instruction_sets.back(), 1, 1), "");
+  const std::string scene =
+      "list = [{ name = 'all' }]\n[[sprite]]\nlists = ['all']\ncount = 64\nprogram = 'jitter xpos 3'";
+  for (const bool compiles : {true, false})
+    EXPECT_DEATH(fenced_hash(scene, system_info().instruction_sets.back(), compiles, 1, 1), "");
 }
 
 }  // namespace

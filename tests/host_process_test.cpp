@@ -63,14 +63,21 @@ void forbid_executable_memory() {
     _exit(2);
 }
 
-TEST(HostProcess, ThatMayNotMakeExecutableMemoryIsToldSoAndHearsNothingElse) {
+TEST(HostProcess, ThatMayNotMakeExecutableMemoryEvaluatesInSilence) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const auto is_told = [] {
+  const auto runs = [] {
     forbid_executable_memory();
-    return refusal([] { World(Scene::parse("")); }).find("may not make executable memory") !=
-           std::string::npos;
+    const Scene scene =
+        Scene::parse("list = [{ name = 'a' }]\nsprite = [{ lists = ['a'], program = 'add xpos 3' }]");
+    scene.prepare();
+    World world(scene);
+    step(world, 50);
+    return world.sprites(0)[0].xpos == 150 && world.statistics().kernels == 0 &&
+           refusal([&] {
+             World(scene, {.backend = BackendKind::compiled}).step();
+           }).find("may not make executable memory") != std::string::npos;
   };
-  EXPECT_EXIT(_exit(is_told() ? 0 : 1), testing::ExitedWithCode(0), "^$");
+  EXPECT_EXIT(_exit(runs() ? 0 : 1), testing::ExitedWithCode(0), "^$");
 }
 
 TEST(HostProcess, HasNoSayInHowPicturesAreRead) {

@@ -162,7 +162,7 @@ class BridgeWords : public OnEachBackend {
   Bridge bridge;
   std::string log;
 };
-INSTANTIATE_TEST_SUITE_P(, BridgeWords, testing::ValuesIn(both_backends()), mode_name);
+INSTANTIATE_TEST_SUITE_P(, BridgeWords, testing::ValuesIn(each_backend()), mode_name);
 
 TEST_P(BridgeWords, PassEveryTypeAndAreCheckedAtLoadAndAtTheCall) {
   bridge.define({"last", {Type::any}, Type::any, 1, Type::any},
@@ -208,7 +208,7 @@ TEST_P(BridgeWords, ComeInBatchesOnTheSteppingThread) {
   EXPECT_EQ(wrong, 0U);
   EXPECT_EQ(calls, askers);
   EXPECT_THAT(threads, ElementsAre(std::this_thread::get_id()));
-  EXPECT_EQ(widest > 1, GetParam().backend == BackendKind::jit);
+  EXPECT_EQ(widest > 1, GetParam().backend != BackendKind::interpreter);
 }
 
 TEST_P(BridgeWords, RunLambdas) {

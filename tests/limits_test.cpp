@@ -87,7 +87,7 @@ std::string load_errors_on_a_stack_of(std::size_t bytes, std::string scene) {
   const auto load = [](void* text) -> void* {
     std::string& given = *static_cast<std::string*>(text);
     given = refusal([&] {
-      for (const WorldOptions& options : both_backends()) World(Scene::parse(given), options).step();
+      for (const WorldOptions& options : each_backend()) World(Scene::parse(given), options).step();
     });
     return nullptr;
   };

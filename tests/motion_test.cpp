@@ -316,7 +316,7 @@ TEST_P(Motion, CollisionsAgreeWithBruteForce) {
 }
 
 /// Each sprite keeps its last hit in its colour, so the hash covers it.
-void expect_both_backends_to_hit_alike(const std::string& rows, const std::function<void(World&, int)>& act) {
+void expect_each_backend_to_hit_alike(const std::string& rows, const std::function<void(World&, int)>& act) {
   const Scene scene = Scene::parse("rate = 4\n" + crowd("rows = [" + rows + "]", "") + R"x([[sprite]]
 name = "feeler"
 motion = """(while true (set! frame (count all)) (when (touching all)
@@ -341,7 +341,7 @@ TEST(Collisions, InHeapsAndFarClustersAreThoseOfTheInterpreter) {
                           n % 2 * 100'000 + dice.between(-2, seed < 7 ? 2 : 99),
                           dice.between(-static_cast<int>(seed), 2), dice.between(1, 2));
     }
-    expect_both_backends_to_hit_alike(rows, [&](World& world, int round) {
+    expect_each_backend_to_hit_alike(rows, [&](World& world, int round) {
       Dice same(seed + round);
       std::vector<SpawnValues> values{{"xpos"}, {"ypos"}, {"xvel"}, {"yvel"}};
       for (SpawnValues& value : values) {
@@ -355,7 +355,7 @@ TEST(Collisions, InHeapsAndFarClustersAreThoseOfTheInterpreter) {
 }
 
 TEST(Collisions, FollowSpritesThatChangeOneAtATime) {
-  expect_both_backends_to_hit_alike(repeated("{ box = [1, 1], xpos = 9 },", 100),
+  expect_each_backend_to_hit_alike(repeated("{ box = [1, 1], xpos = 9 },", 100),
                                     [](World& world, int round) {
                                       Dice dice(round);
                                       for (int n = 0; n < 8; ++n)

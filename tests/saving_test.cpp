@@ -33,8 +33,9 @@ SPARKJIT_ON_EACH_BACKEND(Saving);
 
 TEST_P(Saving, AWorldGoesOnInTheOtherBackend) {
   const Scene scene = Scene::load(scene_path);
-  const WorldOptions other{.backend = GetParam().backend == BackendKind::jit ? BackendKind::interpreter
-                                                                             : BackendKind::jit};
+  const WorldOptions other{.backend = GetParam().backend != BackendKind::interpreter
+                                          ? BackendKind::interpreter
+                                          : BackendKind::jit};
   const std::uint64_t unbroken = hash_after(World(scene, GetParam()), 60);
   World world(scene, GetParam());
   for (int made = 0; made < 60; made += 29) {

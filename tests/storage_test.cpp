@@ -63,11 +63,13 @@ TEST_P(DrawOrder, ATrailIsTheRealMoveAndStartsAtBirth) {
 TEST(Storage, ManyEmittersNeedNoMoreKernelsThanOne) {
   std::string crowd = emitters_and_sparks;
   for (int n = 0; n < 2000; ++n) crowd += emitter(n, 20);
-  World many(Scene::parse(crowd)), one(Scene::parse(emitters_and_sparks + emitter(0, 40'000)));
-  step(many, 30);
-  step(one, 30);
-  EXPECT_LE(many.statistics().kernels, one.statistics().kernels);
-  EXPECT_EQ(one.statistics().kernels, 3U);
+  const auto kernels_for = [](const std::string& scene) {
+    World world(Scene::parse(scene), {.backend = BackendKind::compiled});
+    step(world, 30);
+    return world.statistics().kernels;
+  };
+  EXPECT_LE(kernels_for(crowd), 3U);
+  EXPECT_EQ(kernels_for(emitters_and_sparks + emitter(0, 40'000)), 3U);
 }
 
 TEST(Storage, ProgramsThatDifferOnlyInNumbersShareMachineCode) {
@@ -78,7 +80,7 @@ TEST(Storage, ProgramsThatDifferOnlyInNumbersShareMachineCode) {
   World reference(Scene::parse(scene), {.backend = BackendKind::interpreter});
   step(reference, 3);
   for (const WorldOptions& mode : every_mode()) {
-    World world(reference.scene(), mode);
+    World world(Scene::parse(scene), mode);
     step(world, 3);
     EXPECT_EQ(world.hash(), reference.hash());
     EXPECT_LE(world.statistics().kernels, 6U);
@@ -115,7 +117,7 @@ TEST(Storage, VersionChangesOnlyWithTheBlock) {
 TEST(Storage, MemoryReturnsAfterABurst) {
   if (!can_measure_memory) GTEST_SKIP();
   World world(Scene::parse(emitters_and_sparks + emitter(0, 2'000'000, "ce-lt 12\\nce-gt 17")),
-              {.trails = Trails::none});
+              {.backend = BackendKind::evaluator, .trails = Trails::none});
   step(world, 12);
   const double before = resident_bytes();
   step(world, 6);

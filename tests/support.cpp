@@ -19,7 +19,8 @@ void PrintTo(const SpriteState& sprite, std::ostream* out) {
 }
 
 void PrintTo(const WorldOptions& options, std::ostream* out) {
-  *out << (options.backend == BackendKind::jit ? to_string(options.isa) : "interpreter");
+  if (options.backend == BackendKind::evaluator) *out << "evaluator_";
+  *out << (options.backend == BackendKind::interpreter ? "interpreter" : to_string(options.isa));
 }
 
 void PrintTo(const Value& value, std::ostream* out) {
@@ -32,11 +33,17 @@ namespace sparkjit::test {
 
 std::vector<WorldOptions> every_mode() {
   std::vector<WorldOptions> modes{{.backend = BackendKind::interpreter}};
-  for (const Isa isa : system_info().instruction_sets) modes.push_back({.isa = isa});
+  for (const BackendKind backend : {BackendKind::compiled, BackendKind::evaluator}) {
+    for (const Isa isa : system_info().instruction_sets) modes.push_back({.backend = backend, .isa = isa});
+  }
   return modes;
 }
 
-std::vector<WorldOptions> both_backends() { return {{.backend = BackendKind::interpreter}, {}}; }
+std::vector<WorldOptions> each_backend() {
+  return {{.backend = BackendKind::interpreter},
+          {.backend = BackendKind::compiled},
+          {.backend = BackendKind::evaluator}};
+}
 
 std::string mode_name(const testing::TestParamInfo<WorldOptions>& mode) {
   return testing::PrintToString(mode.param);

@@ -19,10 +19,10 @@ void PrintTo(const Value& value, std::ostream* out);
 
 namespace sparkjit::test {
 
-/// The interpreter, then the JIT on each instruction set that this processor has.
+/// The interpreter, then compiled kernels and the evaluator on each instruction set that this processor has.
 std::vector<WorldOptions> every_mode();
-/// The interpreter and the native JIT.
-std::vector<WorldOptions> both_backends();
+/// The interpreter and native kernels, compiled and evaluated.
+std::vector<WorldOptions> each_backend();
 std::string mode_name(const testing::TestParamInfo<WorldOptions>& mode);
 
 /// A test that runs on each back end.
@@ -35,7 +35,7 @@ class OnEachBackend : public testing::TestWithParam<WorldOptions> {
 // NOLINTBEGIN(bugprone-macro-parentheses): the name of a class cannot have them.
 #define SPARKJIT_ON_EACH_BACKEND(Suite)                                                 \
   class Suite : public sparkjit::test::OnEachBackend {};                                \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(sparkjit::test::both_backends()), \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(sparkjit::test::each_backend()), \
                            sparkjit::test::mode_name)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -110,7 +110,7 @@ INSTANTIATE_TEST_SUITE_P(, Words,
 TEST_P(Words, GiveTheirValuesOnEachBackend) {
   const std::vector<Case> cases = read_cases(GetParam());
   ASSERT_GT(cases.size(), 10U);
-  for (const WorldOptions& backend : both_backends()) {
+  for (const WorldOptions& backend : each_backend()) {
     SCOPED_TRACE(testing::PrintToString(backend));
     for (const Case& trial : cases) expect_trace(trial, trace(trial, backend));
   }

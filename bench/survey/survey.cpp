@@ -60,7 +60,7 @@ void print_row(const Probe& probe, int largest) {
   std::string row = fmt::format("{:<34.34}", probe.name);
   for (const int size : probe.sizes) {
     if (size > largest) break;
-    const Timing jit = time_probe(probe, size, BackendKind::jit);
+    const Timing jit = time_probe(probe, size, BackendKind::compiled);
     row += fmt::format(" | {}: {:>9}", size, duration(jit.round));
     if (size > largest_interpreted) continue;
     const Timing reference = time_probe(probe, size, BackendKind::interpreter);

@@ -1,27 +1,40 @@
 #pragma once
 
-#include "catalog.hpp"
+#include "definitions.hpp"
+#include "links.hpp"
+#include "motion.hpp"
+#include "scene_facts.hpp"
 
 namespace sparkjit::motion {
+
+/// What a program is checked against. Checking interns names, which changes nothing else, and brings
+/// properties into use in `schema`, which the caller may then drop.
+struct Surroundings {
+  const SceneFacts& facts;
+  Symbols& symbols;
+  Schema& schema;
+  const Definitions& shared;
+};
 
 struct Request {
   Forms forms;  // Run one after another.
   const Definitions* own = nullptr;
-  const Definitions* shared = nullptr;  // In place of the catalog's.
   Role role = Role::sprite;
-  std::uint32_t body = 0;     // Index into `Catalog::bodies`.
+  std::uint32_t body = 0;     // Index into `SceneFacts::bodies`.
   bool is_owner = true;       // May use the host's owner-only words.
   bool sends_result = false;  // The last form's value goes to the host.
 };
 
-/// Checks and expands a program, and adds it to the catalog. Returns 0 if it has faults.
-ProgramId check_program(const Request& request, Catalog& catalog, Diagnostics& diagnostics);
+/// Checks and expands a program. Gives nothing if it has faults.
+std::optional<Checked<Code>> check_program(const Request& request, const Surroundings& surroundings,
+                                           Diagnostics& diagnostics);
 
-/// Looks for faults in definitions that nothing may call, as far as can be without their arguments.
-void check_definitions(const Definitions& definitions, bool are_shared, const Catalog& catalog,
-                       Diagnostics& diagnostics);
+/// Looks for faults in definitions that nothing may call, as far as can be without their arguments. They are
+/// `own`, or else the shared ones.
+void check_definitions(const Definitions* own, const Surroundings& surroundings, Diagnostics& diagnostics);
 
-/// Makes `Catalog::movement` for the properties that are in use.
-void build_movement(Catalog& catalog);
+/// The routines that end the runs of motion programs, for the properties that are in use: first for a
+/// sprite's own program, then for a targeted one.
+Checked<Code> build_movement(const Surroundings& surroundings);
 
 }  // namespace sparkjit::motion

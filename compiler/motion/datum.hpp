@@ -19,7 +19,7 @@ struct Datum {
   std::string text;
   std::string word;          // A symbol's text in lower case.
   std::vector<Datum> items;  // In an object, keys and values take turns.
-  Place place;
+  SourceLocation place;
 
   bool is_list() const { return kind == Kind::list; }
   bool is_symbol() const { return kind == Kind::symbol; }

@@ -195,7 +195,7 @@ class Reader {
     return true;
   }
 
-  Place place(std::size_t offset) const { return {&snippet_, static_cast<std::uint32_t>(offset)}; }
+  SourceLocation place(std::size_t offset) const { return {&snippet_, static_cast<std::uint32_t>(offset)}; }
 
   const Snippet& snippet_;
   std::string text_;

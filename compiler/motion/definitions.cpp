@@ -12,7 +12,7 @@ const Snippet& prelude_snippet() {
   return snippet;
 }
 
-void gather_assigned(Forms forms, Words& assigned) {
+void gather_assigned(Forms forms, SymbolSet& assigned) {
   for (const Datum& form : forms) {
     if (form.head() == "set!" && form.items.size() > 1) assigned.insert(form.items[1].word);
     gather_assigned(form.items, assigned);
@@ -33,7 +33,7 @@ Function Function::parse(Kind kind, const Datum& parameters, Forms body, Diagnos
   if (!parameters.is_list())
     diagnostics.add(parameters.place, "expected parameters in brackets, such as (side :power 600)");
   const std::vector<Datum>& items = parameters.items;
-  Words seen;
+  SymbolSet seen;
   for (std::size_t n = 0; n < items.size(); ++n) {
     Parameter parameter{&items[n]};
     if (kind == Kind::form && items[n].word == "&rest") {
@@ -64,8 +64,8 @@ Function Function::parse(Kind kind, const Datum& parameters, Forms body, Diagnos
   return function;
 }
 
-Words find_assigned(Forms forms) {
-  Words assigned;
+SymbolSet find_assigned(Forms forms) {
+  SymbolSet assigned;
   gather_assigned(forms, assigned);
   return assigned;
 }

@@ -30,15 +30,15 @@ struct Function {
   static Function parse(Kind kind, const Datum& parameters, Forms body, Diagnostics& diagnostics);
 };
 
-using Words = std::unordered_set<std::string>;
+using SymbolSet = std::unordered_set<std::string>;
 
 /// The variables that some `set!` in the forms names. The others need no slots of their own.
-Words find_assigned(Forms forms);
+SymbolSet find_assigned(Forms forms);
 
 struct Definition {
   Datum form;
   Function function;
-  Words assigned;
+  SymbolSet assigned;
   std::string module;
 
   const Datum& name() const { return form.items[1]; }

@@ -8,34 +8,13 @@
 #include "limits.hpp"
 #include "stack_room.hpp"
 
-// Names and calls. expander_values.cpp has types, and expander_sprite.cpp what reaches outside.
 namespace sparkjit::motion {
 namespace {
 
-const std::unordered_map<std::string_view, BuiltIn>& built_ins() {
-  static const auto by_word = [] {
-    std::unordered_map<std::string_view, BuiltIn> all;
-    for (const auto family : {flow_forms, time_forms, event_forms, maths_forms, world_forms, spawn_forms,
-                              collision_forms, field_forms, body_forms}) {
-      for (const BuiltIn& built_in : family()) all.emplace(built_in.word, built_in);
-    }
-    return all;
-  }();
-  return by_word;
-}
-
-/// Words that start with % are the prelude's own.
-bool may_name(const Datum& symbol) { return !symbol.word.starts_with('%') || is_in_prelude(symbol); }
-
-const BuiltIn* find_built_in(const Datum& symbol) {
-  const auto found = built_ins().find(symbol.word);
-  return found != built_ins().end() && may_name(symbol) ? &found->second : nullptr;
-}
-
-const Signature* find_host_word(const Datum& symbol, const Catalog& catalog) {
-  const auto found = std::ranges::find(catalog.host_words, symbol.word,
+const Signature* find_host_word(const Datum& symbol, const SceneFacts& facts) {
+  const auto found = std::ranges::find(facts.host_words, symbol.word,
                                        [](const Signature& word) { return fold_case(word.name); });
-  return found != catalog.host_words.end() && !is_in_prelude(symbol) ? &*found : nullptr;
+  return found != facts.host_words.end() && !is_in_prelude(symbol) ? &*found : nullptr;
 }
 
 std::string_view bare(const Parameter& parameter) {
@@ -57,31 +36,33 @@ std::string wrong_count(std::string_view word, std::size_t least, std::size_t mo
 }  // namespace
 
 Term Use::operator[](std::size_t n) const { return expander.expand(arguments[n], scope); }
-Operand Use::number_at(std::size_t n) const { return expander.as_number((*this)[n]); }
+Operand Use::number_at(std::size_t n) const { return expander.types.as_number((*this)[n]); }
 Operand Use::condition_at(std::size_t n) const { return expander.expand_condition(arguments[n], scope); }
 Operand Use::name_at(std::size_t n) const { return expander.expand_name(arguments[n], scope); }
 Term Use::body_from(std::size_t first) const { return expander.expand_body(arguments.subspan(first), scope); }
 
-Expander::Expander(const Request& request, Catalog& scene_catalog, Diagnostics& diagnostics)
-    : catalog(scene_catalog),
-      request_(request),
-      shared_(request.shared != nullptr ? *request.shared : catalog.shared),
-      diagnostics_(diagnostics) {
+Expander::Expander(const Request& checked, const Surroundings& surroundings, Diagnostics& diagnostics)
+    : request(checked),
+      facts(surroundings.facts),
+      symbols(surroundings.symbols),
+      schema(surroundings.schema),
+      errors(context, diagnostics),
+      scopes(request.own, surroundings.shared, facts.host_words, schema, tree) {
   tree.code().role = request.role;
-  tree.code().budget = catalog.budget;
+  tree.code().budget = facts.budget;
   if (!request.forms.empty()) context.form = request.forms.data();
-  context.events.push_back(event_variable());
+  context.events.push_back(types.event_variable());
 }
 
 Expander::Deeper::Deeper(Expander& expander) : depth_(expander.depth_) {
   constexpr std::size_t least_stack_room = 48 << 10;
   // This takes more stack than anything that later walks the tree. Asking is slow the first time.
   if (++depth_ > 8 && stack_room() < least_stack_room) {
-    expander.fault("forms nest too deeply here for this thread's stack");
+    expander.errors.fault("forms nest too deeply here for this thread's stack");
     throw TooLarge{};
   }
   if (depth_ <= limits::expanded_nesting) return;
-  expander.fault(
+  expander.errors.fault(
       fmt::format("forms nest past the limit of {} here once calls are expanded; recursion is not allowed, "
                   "and each handler or clause counts as a level",
                   limits::expanded_nesting));
@@ -93,15 +74,16 @@ Term Expander::expand(const Datum& datum, const Scope& scope) {
   const Datum* const outer = context.form;
   if (is_users) context.form = &datum;
   if (tree.size() > limits::operations || ++forms_ > limits::data) {
-    fault(fmt::format(
+    errors.fault(fmt::format(
         "this program is past the limit of {} operations, or of {} forms, once its calls are expanded",
         limits::operations, limits::data));
     throw TooLarge{};
   }
-  if (++diagnostics_.forms_expanded > limits::forms_in_a_load) {
-    fault(fmt::format("these programs together are past the limit of {} forms once their calls are expanded",
-                      limits::forms_in_a_load));
-    diagnostics_.throw_if_any();
+  if (++errors.diagnostics().forms_expanded > limits::forms_in_a_load) {
+    errors.fault(
+        fmt::format("these programs together are past the limit of {} forms once their calls are expanded",
+                    limits::forms_in_a_load));
+    errors.diagnostics().throw_if_any();
   }
   const Deeper deeper(*this);
   Term term = expand_datum(datum, scope);
@@ -114,7 +96,7 @@ Term Expander::expand(const Datum& datum, const Scope& scope) {
 Term Expander::expand_datum(const Datum& datum, const Scope& scope) {
   switch (datum.kind) {
     case Datum::Kind::number: return Term::of(number(datum.number));
-    case Datum::Kind::string: return Term::of(name(intern(datum.text)));
+    case Datum::Kind::string: return Term::of(name(sprite.intern(datum.text)));
     case Datum::Kind::object: return expand_object(*this, datum, scope);
     case Datum::Kind::symbol: return expand_symbol(datum, scope);
     default: return expand_call(datum, scope);
@@ -122,92 +104,71 @@ Term Expander::expand_datum(const Datum& datum, const Scope& scope) {
 }
 
 Term Expander::expand_symbol(const Datum& symbol, const Scope& scope) {
-  if (const Binding* binding = find_binding(symbol.word, scope)) {
+  if (const Binding* binding = scopes.find_binding(symbol.word, scope)) {
     if (binding->forms) return expand_body(*binding->forms, binding->forms_scope);
-    return binding->is_variable ? read_variable(binding->term) : binding->term;
+    return binding->is_variable ? binding->term.copied(tree) : binding->term;
   }
   if (symbol.is_keyword())
-    return fault(&symbol, fmt::format("the keyword {} is out of place", quote(symbol.text)));
-  std::optional<Closure> definition = find_definition(symbol, scope);
-  if (!definition || is_in_prelude(*definition->identity)) {
-    const BuiltIn* const built_in = find_built_in(symbol);
-    // Any symbol that starts with % could be a hidden property, so there the words come first.
-    if (built_in == nullptr || !symbol.word.starts_with('%')) {
-      if (const std::optional<PropertyId> id = find_property(symbol)) return read_property(*id);
-    }
-    // A word that needs no arguments, such as `time` or `speed`, needs no brackets either.
-    const Signature* const host_word = find_host_word(symbol, catalog);
-    const bool is_bare_word = host_word != nullptr ? host_word->arguments.empty() &&
-                                                         host_word->returns != ValueType::nothing &&
-                                                         host_word->kind == WordKind::instant
-                              : definition ? count_required(definition->function) == 0
-                                           : built_in != nullptr && built_in->most == 0;
-    if (is_bare_word && symbol.word == "destroy")
-      return fault(&symbol, R"(write (destroy) to end the sprite, or "destroy" for the name)");
-    if (is_bare_word) return expand_word(symbol, symbol, {}, scope);
-    definition.reset();
-  }
-  if (definition)
+    return errors.fault(&symbol, fmt::format("the keyword {} is out of place", quote(symbol.text)));
+
+  std::optional<Closure> definition = scopes.find_definition(symbol, scope);
+  if (definition && !is_in_prelude(*definition->identity))
     return {.type = Type::function, .closure = std::make_shared<Closure>(std::move(*definition))};
-  return Term::of(name(intern(symbol.text)));
+
+  // Any symbol that starts with % could be a hidden property, so there the words come first.
+  if (!symbol.word.starts_with('%') || (!definition && find_built_in(symbol) == nullptr)) {
+    if (const std::optional<PropertyId> id = sprite.find_property(symbol)) return sprite.read_property(*id);
+  }
+  if (!is_called_bare(symbol, definition)) return Term::of(name(sprite.intern(symbol.text)));
+  if (symbol.word == "destroy")
+    return errors.fault(&symbol, R"(write (destroy) to end the sprite, or "destroy" for the name)");
+  return expand_named_call(symbol, symbol, {}, scope);
+}
+
+bool Expander::is_called_bare(const Datum& symbol, const std::optional<Closure>& definition) const {
+  if (const Signature* const host_word = find_host_word(symbol, facts))
+    return host_word->arguments.empty() && host_word->returns != ValueType::nothing &&
+           host_word->kind == WordKind::instant;
+  if (definition) return count_required(definition->function) == 0;
+  const BuiltIn* const built_in = find_built_in(symbol);
+  return built_in != nullptr && built_in->most == 0;
 }
 
 Term Expander::expand_call(const Datum& form, const Scope& scope) {
-  if (form.items.empty()) return fault("an empty form does nothing; expected a word after the '('");
+  if (form.items.empty()) return errors.fault("an empty form does nothing; expected a word after the '('");
   const Datum& head = form.items[0];
   const Forms arguments = Forms(form.items).subspan(1);
-  if (head.is_symbol() && find_binding(head.word, scope) == nullptr)
-    return expand_word(form, head, arguments, scope);
+  if (head.is_symbol() && scopes.find_binding(head.word, scope) == nullptr)
+    return expand_named_call(form, head, arguments, scope);
   const Term callee = expand(head, scope);
   if (callee.type == Type::function) return call_function(*callee.closure, arguments, scope);
-  return mismatch(callee, "a word or a function");
+  return types.mismatch(callee, "a word or a function");
 }
 
-Term Expander::expand_word(const Datum& form, const Datum& head, Forms arguments, const Scope& scope) {
-  const std::optional<Closure> definition = find_definition(head, scope);
+Term Expander::expand_named_call(const Datum& form, const Datum& head, Forms arguments, const Scope& scope) {
+  const std::optional<Closure> definition = scopes.find_definition(head, scope);
   const Use use{*this, tree, form, arguments, scope};
-  const Signature* const host_word = find_host_word(head, catalog);
+  const Signature* const host_word = find_host_word(head, facts);
   if (host_word != nullptr && (!definition || is_in_prelude(*definition->identity))) {
     const std::size_t least = host_word->min.value_or(host_word->arguments.size());
     const std::size_t most = host_word->rest ? many : host_word->arguments.size();
     if (arguments.size() < least || arguments.size() > most)
-      return fault(wrong_count(head.text, least, most, arguments.size()));
-    return expand_host_word(use, host_word - catalog.host_words.data());
+      return errors.fault(wrong_count(head.text, least, most, arguments.size()));
+    return expand_host_word(use, host_word - facts.host_words.data());
   }
   if (definition) return call_function(*definition, arguments, scope);
   const BuiltIn* const built_in = find_built_in(head);
   if (built_in == nullptr) {
-    if (find_property(head))
-      return fault(&head, quote(head.text) + " is a property: write it without brackets, or use set!");
-    if (is_reported(&head)) return fault(&head, {});
-    return fault(&head, "unknown word " + quote(head.text) + suggestion(head.text, known_words(scope)));
+    if (sprite.find_property(head))
+      return errors.fault(&head, quote(head.text) + " is a property: write it without brackets, or use set!");
+    if (errors.is_reported(&head)) return errors.fault(&head, {});
+    return errors.fault(
+        &head, "unknown word " + quote(head.text) + suggestion(head.text, scopes.known_words(scope)));
   }
   if (arguments.size() < built_in->least || arguments.size() > built_in->most) {
-    return fault(wrong_count(head.text, built_in->least, built_in->most, arguments.size()));
+    return errors.fault(wrong_count(head.text, built_in->least, built_in->most, arguments.size()));
   }
   return built_in->expand(use);
-}
-
-std::optional<Closure> Expander::find_definition(const Datum& symbol, const Scope& scope) {
-  const Definitions* const shared = is_in_prelude(symbol) ? nullptr : &shared_;
-  for (const Definitions* definitions : {scope.own, shared, may_name(symbol) ? &prelude() : nullptr}) {
-    if (definitions == nullptr) continue;
-    const auto found = definitions->find(symbol.word);
-    if (found == definitions->end()) continue;
-    const Definition& definition = *found->second;
-    expanded_.insert(&definition);
-    return Closure{&definition.form,
-                   definition.function,
-                   {.own = definitions == scope.own ? scope.own : nullptr, .assigned = &definition.assigned},
-                   definition.name().text};
-  }
-  return std::nullopt;
-}
-
-bool Expander::is_built_in(const Datum& form, std::string_view word, const Scope& scope) const {
-  return form.head() == word && find_binding(word, scope) == nullptr &&
-         (scope.own == nullptr || !scope.own->contains(word)) &&
-         (is_in_prelude(form) || !shared_.contains(word));
 }
 
 Term Expander::call_function(const Closure& closure, Forms arguments, const Scope& caller) {
@@ -221,7 +182,7 @@ Term Expander::call_function(const Closure& closure, Forms arguments, const Scop
                                  ? arguments.size()
                                  : std::ranges::find_if(arguments, &Datum::is_keyword) - arguments.begin();
   const std::size_t most = function.rest != nullptr ? many : places;
-  if (placed < least || placed > most) return fault(wrong_count(closure.name, least, most, placed));
+  if (placed < least || placed > most) return errors.fault(wrong_count(closure.name, least, most, placed));
   const std::vector<const Datum*> by_keyword =
       read_keywords(arguments.subspan(placed), keywords, closure.name);
 
@@ -239,36 +200,39 @@ Term Expander::call_function(const Closure& closure, Forms arguments, const Scop
                            : place < placed     ? &arguments[place++]
                                                 : nullptr;
       if (function.kind == Function::Kind::form) {
-        bind_forms(scope, bare(parameter), {given != nullptr ? given : parameter.fallback, 1},
-                   given != nullptr ? caller : scope);
+        scopes.bind_forms(scope, bare(parameter), {given != nullptr ? given : parameter.fallback, 1},
+                          given != nullptr ? caller : scope);
       } else {
-        bind(scope, bare(parameter), given != nullptr ? values[given] : expand(*parameter.fallback, scope));
+        scopes.bind(scope, bare(parameter),
+                    given != nullptr ? values[given] : expand(*parameter.fallback, scope));
       }
     }
-    if (function.rest != nullptr) bind_forms(scope, function.rest->word, arguments.subspan(place), caller);
+    if (function.rest != nullptr)
+      scopes.bind_forms(scope, function.rest->word, arguments.subspan(place), caller);
   });
 }
 
 Term Expander::apply(const Closure& closure, std::vector<Term> arguments) {
   const std::vector<Parameter>& parameters = closure.function.parameters;
   if (arguments.size() < count_required(closure.function) || arguments.size() > parameters.size()) {
-    return fault(fmt::format("{} calls this function with {} argument(s)", word(), arguments.size()));
+    return errors.fault(
+        fmt::format("{} calls this function with {} argument(s)", errors.form_name(), arguments.size()));
   }
   return enter(closure, closure.scope.calls, [&](Scope& scope) {
     for (std::size_t n = 0; n < parameters.size(); ++n) {
-      bind(scope, bare(parameters[n]),
-           n < arguments.size() ? arguments[n] : expand(*parameters[n].fallback, scope));
+      scopes.bind(scope, bare(parameters[n]),
+                  n < arguments.size() ? arguments[n] : expand(*parameters[n].fallback, scope));
     }
   });
 }
 
 Term Expander::call_prelude(std::string_view word, std::vector<Term> arguments) {
-  return apply(*find_definition(prelude().find(word)->second->name(), {}), std::move(arguments));
+  return apply(*scopes.find_definition(prelude().find(word)->second->name(), {}), std::move(arguments));
 }
 
 void Expander::try_definition(const Definition& definition, const Definitions* own) {
   context.form = &definition.form;
-  const Closure closure = *find_definition(definition.name(), {.own = own});
+  const Closure closure = *scopes.find_definition(definition.name(), {.own = own});
   // Where it will be called is not known, so the words that need a form around them pass.
   context.progress = context.state_time = [] { return number(0); };
   context.state_finished = flag(false);
@@ -279,13 +243,14 @@ Term Expander::enter(const Closure& closure, const CallChain* calls,
                      const std::function<void(Scope&)>& bind_parameters) {
   for (const CallChain* call = calls; call != nullptr; call = call->outer) {
     if (call->function == closure.identity)
-      return fault(quote(closure.name) + " calls itself, and recursion is not allowed; use loop or repeat");
+      return errors.fault(quote(closure.name) +
+                          " calls itself, and recursion is not allowed; use loop or repeat");
   }
-  Scope scope = open_frame(closure.scope);
+  Scope scope = scopes.open_frame(closure.scope);
   scope.frame->is_users = !is_in_prelude(*closure.identity);
   scope.calls = &chains_.emplace_back(CallChain{closure.identity, calls});
   bind_parameters(scope);
-  const Nested nested(*this);
+  const NestedContext nested(context);
   if (closure.function.kind == Function::Kind::instant)
     context.cannot_wait = "in a defn or a lambda; use defmotion";
   return expand_body(closure.function.body, scope);
@@ -294,14 +259,14 @@ Term Expander::enter(const Closure& closure, const CallChain* calls,
 void Expander::expand_statement(const Datum& datum, const Scope& scope) {
   const Type type = expand(datum, scope).type;
   if ((type == Type::name || type == Type::function) && datum.is_symbol() && !is_in_prelude(datum)) {
-    fault(&datum, quote(datum.text) + " does nothing here; a word is called in brackets");
+    errors.fault(&datum, quote(datum.text) + " does nothing here; a word is called in brackets");
   }
 }
 
 Term Expander::expand_body(Forms forms, const Scope& scope, const TreeBuilder::Emitter& ending) {
   Term last;
   for (std::size_t n = 0; n < forms.size(); ++n) {
-    if (is_built_in(forms[n], "on", scope)) {
+    if (scopes.is_built_in(forms[n], "on", scope)) {
       const Deeper deeper(*this);
       with_handlers(*this, forms.subspan(n, 1), scope,
                     [&] { expand_body(forms.subspan(n + 1), scope, ending); });
@@ -318,61 +283,30 @@ Term Expander::expand_body(Forms forms, const Scope& scope, const TreeBuilder::E
 }
 
 Operand Expander::expand_condition(const Datum& datum, const Scope& scope) {
-  const Nested nested(*this);
+  const NestedContext nested(context);
   context.cannot_wait = "in a condition";
-  return as_condition(expand(datum, scope));
+  return types.as_condition(expand(datum, scope));
 }
 
 NameId Expander::expand_fixed_name(const Datum& datum, const Scope& scope) {
   const Operand id = expand_name(datum, scope);
-  const Binding* const binding = find_binding(datum.word, scope);
+  const Binding* const binding = scopes.find_binding(datum.word, scope);
   if (id.is_slot && (binding == nullptr || binding->term.type != Type::unknown)) {
-    fault(&datum, word() + " needs a name that is known at load, not one from a variable");
+    errors.fault(&datum, errors.form_name() + " needs a name that is known at load, not one from a variable");
   }
   return id.is_slot ? 0 : id.value;
 }
 
 Operand Expander::expand_name(const Datum& datum, const Scope& scope) {
-  const Binding* const binding = datum.is_symbol() ? find_binding(datum.word, scope) : nullptr;
+  const Binding* const binding = datum.is_symbol() ? scopes.find_binding(datum.word, scope) : nullptr;
   if (binding != nullptr && binding->forms && binding->forms->size() == 1)
     return expand_name(binding->forms->front(), binding->forms_scope);
   if (datum.is_symbol() && binding == nullptr && datum.word != "event") {
-    if (is_in_prelude(datum)) return name(intern(datum.text));
-    const std::optional<PropertyId> id = symbols().find_property(datum.word);
-    if (!id || symbols().properties()[*id].type != PropertyType::name) return name(intern(datum.text));
+    if (is_in_prelude(datum)) return name(sprite.intern(datum.text));
+    const std::optional<PropertyId> id = schema.find(datum.word);
+    if (!id || schema.properties()[*id].type != PropertyType::name) return name(sprite.intern(datum.text));
   }
-  return as_name(expand(datum, scope));
-}
-
-Scope Expander::open_frame(const Scope& outer) {
-  Scope scope = outer;
-  scope.frame = &frames_.emplace_back(Frame{outer, outer.frame == nullptr || outer.frame->is_users});
-  scope.visible = 0;
-  return scope;
-}
-
-void Expander::bind(Scope& scope, std::string_view word, Term term) {
-  Frame& frame = *scope.frame;
-  const bool is_variable = scope.assigned->contains(std::string(word));
-  frame.bindings[word].push_back(
-      {frame.size, is_variable ? make_variable(term) : std::move(term), is_variable});
-  scope.visible = ++frame.size;
-}
-
-void Expander::bind_forms(Scope& scope, std::string_view word, Forms forms, const Scope& forms_scope) {
-  Frame& frame = *scope.frame;
-  frame.bindings[word].push_back({.order = frame.size, .forms = forms, .forms_scope = forms_scope});
-  scope.visible = ++frame.size;
-}
-
-const Binding* Expander::find_binding(std::string_view word, const Scope& scope) const {
-  for (const Scope* inner = &scope; inner->frame != nullptr; inner = &inner->frame->outer) {
-    const auto found = inner->frame->bindings.find(word);
-    if (found == inner->frame->bindings.end()) continue;
-    const auto hidden = std::ranges::lower_bound(found->second, inner->visible, {}, &Binding::order);
-    if (hidden != found->second.begin()) return &hidden[-1];
-  }
-  return nullptr;
+  return types.as_name(expand(datum, scope));
 }
 
 std::vector<const Datum*> Expander::read_keywords(Forms pairs, const std::vector<std::string_view>& known,
@@ -382,79 +316,31 @@ std::vector<const Datum*> Expander::read_keywords(Forms pairs, const std::vector
     const Datum& key = pairs[n];
     const std::size_t index = std::ranges::find(known, key.word) - known.begin();
     if (!key.is_keyword()) {
-      fault(&key, "expected a keyword here, since keywords and their values come last");
+      errors.fault(&key, "expected a keyword here, since keywords and their values come last");
       break;
     }
     if (index == known.size()) {
-      fault(&key,
-            fmt::format("{} has no keyword {}{}", quote(word), quote(key.text), suggestion(key.text, known)));
+      errors.fault(&key, fmt::format("{} has no keyword {}{}", quote(word), quote(key.text),
+                                     suggestion(key.text, known)));
     } else if (n + 1 == pairs.size() || pairs[n + 1].is_keyword()) {
-      fault(&key, quote(key.text) + " needs a value");
+      errors.fault(&key, quote(key.text) + " needs a value");
       break;
     } else if (std::exchange(values[index], &pairs[n + 1]) != nullptr) {
-      fault(&key, quote(key.text) + " is given twice");
+      errors.fault(&key, quote(key.text) + " is given twice");
     }
   }
   return values;
 }
 
-std::vector<std::string_view> Expander::known_words(const Scope& scope) const {
-  std::vector<std::string_view> words;
-  for (const Definitions* definitions : {scope.own, &shared_, &prelude()}) {
-    if (definitions == nullptr) continue;
-    for (const auto& [word, definition] : *definitions) words.emplace_back(word);
-  }
-  for (const Signature& host_word : catalog.host_words) words.emplace_back(host_word.name);
-  for (const auto& [word, built_in] : built_ins()) words.push_back(word);
-  std::erase_if(words, [](std::string_view word) { return word.starts_with('%'); });
-  std::ranges::sort(words);
-  return words;
-}
-
-std::vector<std::string_view> Expander::known_variables() const {
-  std::vector<std::string_view> known = catalog.symbols.property_names();
-  for (const Frame& frame : frames_) {
-    for (const auto& [word, bindings] : frame.bindings) {
-      if (frame.is_users) known.push_back(word);
-    }
-  }
-  return known;
-}
-
 void Expander::intern_program_words() {
   if (std::exchange(has_interned_words_, true)) return;
   const std::function<void(const Datum&)> walk = [&](const Datum& datum) {
-    if (!datum.text.empty()) intern(datum.text);
+    if (!datum.text.empty()) sprite.intern(datum.text);
     std::ranges::for_each(datum.items, std::cref(walk));
   };
-  std::ranges::for_each(request_.forms, std::cref(walk));
-  if (request_.own == nullptr) return;
-  for (const auto& [word, definition] : *request_.own) walk(definition->form);
-}
-
-Place Expander::place_to_blame(const Datum* where) const {
-  const Datum* const blamed = where == nullptr || is_in_prelude(*where) ? context.form : where;
-  return blamed != nullptr ? blamed->place : Place{};
-}
-
-Term Expander::fault(const Datum* where, std::string message) {
-  diagnostics_.add(place_to_blame(where), std::move(message));
-  return Term::unknown();
-}
-
-std::string Expander::word() const {
-  const Datum& form = *context.form;
-  return quote(form.is_list() && !form.items.empty() ? form.items[0].text : form.text);
-}
-
-void Expander::check_may_wait() {
-  if (!context.cannot_wait.empty())
-    fault(fmt::format("{} lasts, but nothing may wait {}", word(), context.cannot_wait));
-}
-
-void Expander::check_has_effects() {
-  if (context.apart != nullptr)
-    fault(fmt::format("{} cannot be used {}, which only calculates", word(), context.apart->where));
+  std::ranges::for_each(request.forms, std::cref(walk));
+  if (request.own == nullptr) return;
+  for (const auto& [word, definition] : *request.own) walk(definition->form);
 }
 
 }  // namespace sparkjit::motion

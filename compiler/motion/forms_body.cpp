@@ -21,56 +21,72 @@ std::string loosely(std::string_view spelling) {
 /// Reports a name that is none of `known`: at load if it is a constant, else when the program gets here.
 Term refuse(Expander& expander, const Term& given, std::string_view what,
             const std::vector<std::string_view>& known) {
-  const Operand id = expander.as_name(given);
+  const Operand id = expander.types.as_name(given);
   if (id.is_slot) {
-    expander.fail(fmt::format("{} got a name that is not {}: ", expander.word(), what), id);
+    expander.sprite.fail(fmt::format("{} got a name that is not {}: ", expander.errors.form_name(), what),
+                         id);
     return {};
   }
-  const std::string& spelling = expander.symbols().spelling(id.value);
+  const std::string& spelling = expander.symbols.spelling(id.value);
   const std::string hint = suggestion(spelling, known);
-  return expander.fault(given.origin, fmt::format("{} is not {}{}", quote(spelling), what,
-                                                  hint.empty() && !known.empty()
-                                                      ? fmt::format("; there are: {}", fmt::join(known, ", "))
-                                                      : hint));
+  return expander.errors.fault(
+      given.origin,
+      fmt::format(
+          "{} is not {}{}", quote(spelling), what,
+          hint.empty() && !known.empty() ? fmt::format("; there are: {}", fmt::join(known, ", ")) : hint));
+}
+
+/// By its own spelling, or else loosely. Null if there is none.
+template <class Part>
+const Part* find_part(const std::vector<Part>& parts, NameId id, const Symbols& symbols) {
+  auto found = std::ranges::find(parts, id, &Part::name);
+  if (found == parts.end())
+    found = std::ranges::find(parts, loosely(symbols.spelling(id)),
+                              [&](const Part& part) { return loosely(symbols.spelling(part.name)); });
+  return found != parts.end() ? &*found : nullptr;
+}
+
+template <class Part>
+Term refuse_part(Expander& expander, const Term& given, const std::vector<Part>& parts,
+                 std::string_view what) {
+  std::vector<std::string_view> known;
+  known.reserve(parts.size());
+  for (const Part& part : parts) known.emplace_back(expander.symbols.spelling(part.name));
+  refuse(expander, given, what, known);
+  return Term::unknown();
+}
+
+/// Compares a name that is not known at load with every known spelling of a part, from the name `first` on.
+template <class Part>
+Term choose_part(Expander& expander, Operand id, NameId first, const std::vector<Part>& parts,
+                 const std::function<Term(const Part&)>& use_part, const std::function<Term()>& otherwise) {
+  const Symbols& symbols = expander.symbols;
+  while (first < symbols.name_count() && find_part(parts, first, symbols) == nullptr) ++first;
+  if (first == symbols.name_count()) return otherwise();
+  const Expander::Deeper deeper(expander);
+  return expander.types.choose(
+      expander.tree.equal(id, name(expander.sprite.intern(symbols.spelling(first)))),
+      [&] { return use_part(*find_part(parts, first, symbols)); },
+      [&] { return choose_part(expander, id, first + 1, parts, use_part, otherwise); });
 }
 
 /// Calls `use_part` for the part that the name stands for, whether that is known at load or not.
 template <class Part>
 Term with_part(Expander& expander, const Term& given, const std::vector<Part>& parts, std::string_view what,
                const std::function<Term(const Part&)>& use_part) {
-  const Symbols& symbols = expander.symbols();
-  const auto find = [&](NameId id) {
-    const auto exact = std::ranges::find(parts, id, &Part::name);
-    return exact != parts.end()
-               ? exact
-               : std::ranges::find(parts, loosely(symbols.spelling(id)),
-                                   [&](const Part& part) { return loosely(symbols.spelling(part.name)); });
-  };
-  const Operand id = expander.as_name(given);
-  if (!id.is_slot && find(id.value) != parts.end()) return use_part(*find(id.value));
+  const Operand id = expander.types.as_name(given);
+  if (const Part* const part = id.is_slot ? nullptr : find_part(parts, id.value, expander.symbols))
+    return use_part(*part);
   // Without its scene, or its target, a program's points cannot be checked.
-  if (symbols.accepts_any_name() || given.type == Type::unknown) return Term::unknown();
-  if (expander.request().role == Role::level_wide) {
-    expander.read_property(property::xpos);
+  if (expander.symbols.accepts_any_name() || given.type == Type::unknown) return Term::unknown();
+  if (expander.request.role == Role::level_wide) {
+    expander.sprite.read_property(property::xpos);
     return Term::unknown();
   }
-  if (id.is_slot && !parts.empty()) expander.intern_program_words();
-  const auto end = static_cast<NameId>(id.is_slot && !parts.empty() ? symbols.name_count() : 0);
-  const std::function<Term(NameId)> try_from = [&](NameId candidate) {
-    while (candidate < end && find(candidate) == parts.end()) ++candidate;
-    if (candidate < end) {
-      const Expander::Deeper deeper(expander);
-      return expander.choose(
-          expander.tree.equal(id, name(expander.intern(symbols.spelling(candidate)))),
-          [&] { return use_part(*find(candidate)); }, [&] { return try_from(candidate + 1); });
-    }
-    std::vector<std::string_view> known;
-    known.reserve(parts.size());
-    for (const Part& part : parts) known.emplace_back(symbols.spelling(part.name));
-    refuse(expander, given, what, known);
-    return Term::unknown();
-  };
-  return try_from(0);
+  const auto refusal = [&] { return refuse_part(expander, given, parts, what); };
+  if (!id.is_slot || parts.empty()) return refusal();
+  expander.intern_program_words();
+  return choose_part(expander, id, 0, parts, use_part, refusal);
 }
 
 Term vector_of(const std::array<float, 2>& point) { return Term::vector(number(point[0]), number(point[1])); }
@@ -81,15 +97,15 @@ Term named_argument(const Use& use, std::size_t n) {
   return term;
 }
 
-const BodyPlan& own_body(Expander& expander) { return expander.catalog.bodies[expander.request().body]; }
+const BodyPlan& own_body(Expander& expander) { return expander.facts.bodies[expander.request.body]; }
 
 Term expand_named_point(const Use& use) {
   Expander& expander = use.expander;
   const Operand sprite = use.name_at(0);
-  const Catalog& catalog = expander.catalog;
+  const SceneFacts& facts = expander.facts;
   const BodyPlan& body = is_self(expander, sprite)
                              ? own_body(expander)
-                             : catalog.bodies[sprite.is_slot ? 0 : catalog.body_of_sprite(sprite.value)];
+                             : facts.bodies[sprite.is_slot ? 0 : facts.body_of_sprite(sprite.value)];
   return with_part<BodyPoint>(expander, use[1], body.points, "a point of this body",
                               [](const BodyPoint& point) { return vector_of(point.at); });
 }
@@ -102,18 +118,19 @@ struct ActuatorState {
 
 ActuatorState state_of(Expander& expander, const Actuator& actuator) {
   const auto declare = [&](std::string_view what) {
-    return expander.symbols().declare_property(
-        fmt::format("%{} {}", what, expander.symbols().spelling(actuator.name)), PropertyType::real);
+    return expander.schema.declare(fmt::format("%{} {}", what, expander.symbols.spelling(actuator.name)),
+                                   PropertyType::real);
   };
   return {declare("mode"), declare("slack")};
 }
 
 void push_with(Expander& expander, const Actuator& actuator, Operand throttle) {
   Term direction = vector_of(actuator.direction);
-  direction.parts[in_picture] = flag(actuator.is_in_picture);
-  expander.call_prelude("%force",
-                        {Term::of(name(expander.intern("%self"))), vector_of(actuator.point), direction,
-                         Term::of(expander.tree.multiply(throttle, number(actuator.force)))});
+  if (actuator.is_in_picture)
+    direction = Term::of(name(expander.sprite.intern(actuator.direction[1] < 0 ? "up" : "down")));
+  expander.call_prelude(
+      "%force", {Term::of(name(expander.sprite.intern("%self"))), vector_of(actuator.point), direction,
+                 Term::of(expander.tree.multiply(throttle, number(actuator.force)))});
 }
 
 Term with_actuator(const Use& use, const std::function<void(const Actuator&, const ActuatorState&)>& act) {
@@ -126,15 +143,15 @@ Term with_actuator(const Use& use, const std::function<void(const Actuator&, con
 }
 
 void announce(Expander& expander, std::string_view event, const Actuator& actuator) {
-  post(expander, Channel::event, name(expander.intern(event)), Term::of(name(actuator.name)));
+  post(expander, Channel::event, name(expander.sprite.intern(event)), Term::of(name(actuator.name)));
 }
 
 /// Sets a property and announces it, if that changes it.
 void change(Expander& expander, PropertyId id, Operand value, std::string_view event,
             const Actuator& actuator) {
   TreeBuilder& tree = expander.tree;
-  tree.when(tree.opposite(tree.equal(expander.read_property(id).parts[0], value)), [&] {
-    expander.write_property(id, Term::of(value));
+  tree.when(tree.opposite(tree.equal(expander.sprite.read_property(id).parts[0], value)), [&] {
+    expander.types.write_property(id, Term::of(value));
     announce(expander, event, actuator);
   });
 }
@@ -152,7 +169,7 @@ Term expand_throttle(const Use& use) {
       expander.call_prelude("clamp", {use[1], Term::of(number(-1)), Term::of(number(1))}).parts[0];
   return with_actuator(use, [&](const Actuator& actuator, const ActuatorState& state) {
     change(expander, state.slack, use.tree.subtract(number(1), throttle), "actuator:command", actuator);
-    use.tree.when(use.tree.equal(expander.read_property(state.mode).parts[0], number(0)),
+    use.tree.when(use.tree.equal(expander.sprite.read_property(state.mode).parts[0], number(0)),
                   [&] { change(expander, state.mode, number(1), "actuator:on", actuator); });
   });
 }
@@ -167,11 +184,11 @@ Term expand_fire(const Use& use) {
 /// Adds to the force, the torque, or the count of motors at their limit, for the end of this run.
 Term expand_add_to_sum(const Use& use) {
   constexpr std::array<std::string_view, 4> sums{"force-x", "force-y", "torque", "at-limit"};
-  use.expander.check_has_effects();
-  use.expander.read_property(property::xpos);
+  use.expander.errors.check_has_effects();
+  use.expander.sprite.read_property(property::xpos);
   const std::string key = key_of_sum(std::ranges::find(sums, use.arguments[0].word) - sums.begin());
   const Operand value = use.number_at(1),
-                sum = use.expander.shared_variable(key, [&] { return use.tree.variable(number(0)); });
+                sum = use.expander.sprite.shared_variable(key, [&] { return use.tree.variable(number(0)); });
   use.tree.assign(sum, use.tree.add(sum, value));
   return {};
 }
@@ -179,7 +196,7 @@ Term expand_add_to_sum(const Use& use) {
 Term expand_push_other(const Use& use) {
   std::vector fields{as_sprite(use.expander, use.name_at(0), nullptr)};
   for (std::size_t n = 1; n < push_field::count; ++n) fields.push_back(use.number_at(n));
-  use.expander.send({Channel::push}, std::move(fields));
+  use.expander.sprite.send({Channel::push}, std::move(fields));
   return {};
 }
 
@@ -198,24 +215,24 @@ Term expand_is_name(const Use& use) {
 
 /// Whether the scene stores a property, which this does not make it do.
 Term expand_uses(const Use& use) {
-  return Term::of(flag(use.expander.symbols().find_property(use.arguments[0].word).has_value()));
+  return Term::of(flag(use.expander.schema.find(use.arguments[0].word).has_value()));
 }
 
 /// A name that some zone has, as its own or as its medium.
 Term expand_known_zone(const Use& use) {
   Expander& expander = use.expander;
   const bool is_medium = use.arguments[1].word == "medium";
-  const std::set<NameId>& names = is_medium ? expander.catalog.media : expander.catalog.zone_names;
+  const std::set<NameId>& names = is_medium ? expander.facts.media : expander.facts.zone_names;
   Term given = Term::of(use.name_at(0));
-  if (given.parts[0].is_slot || names.contains(given.parts[0].value) || expander.symbols().accepts_any_name())
+  if (given.parts[0].is_slot || names.contains(given.parts[0].value) || expander.symbols.accepts_any_name())
     return given;
   std::vector<std::string_view> known;
   known.reserve(names.size());
-  for (const NameId id : names) known.emplace_back(expander.symbols().spelling(id));
+  for (const NameId id : names) known.emplace_back(expander.symbols.spelling(id));
   return refuse(expander, given, is_medium ? "the medium of a zone" : "a zone", known);
 }
 
-constexpr std::array body_words{
+constexpr std::array body_built_ins{
     BuiltIn{"%known-zone", 2, 2, expand_known_zone},
     BuiltIn{"command", 2, 2, expand_throttle},
     BuiltIn{"actuator-on", 1, 1, expand_switch<true>},
@@ -231,7 +248,7 @@ constexpr std::array body_words{
     BuiltIn{"%name", 1, 1, [](const Use& use) { return Term::of(use.name_at(0)); }},
     BuiltIn{"%is-name", 1, 1, expand_is_name},
     BuiltIn{"%picture-height", 0, 0,
-            [](const Use& use) { return Term::of(number(use.expander.catalog.picture_height)); }},
+            [](const Use& use) { return Term::of(number(use.expander.facts.picture_height)); }},
     BuiltIn{"%count-run", 0, 0,
             [](const Use& use) {
               const Operand tick = use.tree.compute(Op::property, Kind::integer, {}, property::tick);
@@ -248,12 +265,13 @@ void push_with_actuators(Expander& expander) {
   TreeBuilder& tree = expander.tree;
   for (const Actuator& actuator : own_body(expander).actuators) {
     const ActuatorState state = state_of(expander, actuator);
-    tree.when(tree.less(number(0), expander.read_property(state.mode).parts[0]), [&] {
-      push_with(expander, actuator, tree.subtract(number(1), expander.read_property(state.slack).parts[0]));
+    tree.when(tree.less(number(0), expander.sprite.read_property(state.mode).parts[0]), [&] {
+      push_with(expander, actuator,
+                tree.subtract(number(1), expander.sprite.read_property(state.slack).parts[0]));
     });
   }
 }
 
-std::span<const BuiltIn> body_forms() { return body_words; }
+std::span<const BuiltIn> body_forms() { return body_built_ins; }
 
 }  // namespace sparkjit::motion

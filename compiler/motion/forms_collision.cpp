@@ -9,8 +9,8 @@ namespace sparkjit::motion {
 namespace {
 
 Operand last_hit(Expander& expander, std::size_t part) {
-  return expander.shared_variable(fmt::format("hit {}", part),
-                                  [&] { return expander.tree.lifelong(Kind::number); });
+  return expander.sprite.shared_variable(fmt::format("hit {}", part),
+                                         [&] { return expander.tree.lifelong(Kind::number); });
 }
 
 template <std::size_t first>
@@ -25,20 +25,19 @@ Term expand_touching(const Use& use) {
   Expander& expander = use.expander;
   TreeBuilder& tree = use.tree;
   const Operand target = list_at(use, use.arguments[0], true);
-  expander.catalog.obstacles.insert(expander.expand_fixed_name(use.arguments[0], use.scope));
-  const PropertyId box = expander.symbols().use_box();
-  const auto read = [&](PropertyId id) { return expander.read_property(id).parts[0]; };
-  const Operand dt = number(static_cast<float>(1 / expander.catalog.rate));
-  const std::array start{expander.start_of_run(property::xpos), expander.start_of_run(property::ypos)};
+  expander.sprite.links.obstacles.insert(expander.expand_fixed_name(use.arguments[0], use.scope));
+  const PropertyId box = expander.schema.use_box();
+  const auto read = [&](PropertyId id) { return expander.sprite.read_property(id).parts[0]; };
+  const Operand dt = number(static_cast<float>(1 / expander.facts.rate));
+  const std::array start{expander.sprite.start_of_run(property::xpos),
+                         expander.sprite.start_of_run(property::ypos)};
   const std::array move{tree.multiply(read(property::xvel), dt), tree.multiply(read(property::yvel), dt)};
-  const Operand key = expander.request().role == Role::targeted
-                          ? tree.lookup(world_table::clock, integer(clock_field::target_key), Kind::integer)
-                          : tree.compute(Op::key, Kind::integer, {});
-  const std::vector<Operand> answers =
-      expander.call({Channel::collision},
-                    {target, key, tree.add(start[0], read(box)), tree.add(start[1], read(box + 1)), move[0],
-                     move[1], read(box + 2), read(box + 3)},
-                    std::array{Kind::flag, Kind::number, Kind::number, Kind::number, Kind::number});
+  const Operand key = own_key(expander);
+  const std::vector<Operand> answers = expander.sprite.call(
+      {Channel::collision},
+      {expander.sprite.scoped(target), key, tree.add(start[0], read(box)), tree.add(start[1], read(box + 1)),
+       move[0], move[1], read(box + 2), read(box + 3)},
+      std::array{Kind::flag, Kind::number, Kind::number, Kind::number, Kind::number});
   tree.when(answers[collision_answer::hit], [&] {
     for (std::size_t axis = 0; axis < 2; ++axis) {
       const Operand normal = answers[collision_answer::normal_x + axis];
@@ -52,7 +51,7 @@ Term expand_touching(const Use& use) {
   return Term::of(answers[collision_answer::hit]);
 }
 
-constexpr std::array collision_words{
+constexpr std::array collision_built_ins{
     BuiltIn{"touching", 1, 1, expand_touching},
     BuiltIn{"hit-pos", 0, 0, expand_last_hit<0>},
     BuiltIn{"hit-normal", 0, 0, expand_last_hit<2>},
@@ -60,6 +59,6 @@ constexpr std::array collision_words{
 
 }  // namespace
 
-std::span<const BuiltIn> collision_forms() { return collision_words; }
+std::span<const BuiltIn> collision_forms() { return collision_built_ins; }
 
 }  // namespace sparkjit::motion

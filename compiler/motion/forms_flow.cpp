@@ -11,7 +11,7 @@ namespace {
 Term choose(const Use& use, Operand test, const std::function<Term()>& if_true,
             const std::function<Term()>& if_false) {
   if (is_in_prelude(use.form) && !test.is_slot) return test.is(1) ? if_true() : if_false();
-  return use.expander.choose(test, if_true, if_false);
+  return use.expander.types.choose(test, if_true, if_false);
 }
 
 Term nothing() { return {}; }
@@ -41,10 +41,10 @@ Term expand_clauses(const Use& use, Forms clauses) {
   if (clauses.empty()) return {};
   const Datum& clause = clauses[0];
   if (!clause.is_list() || clause.items.empty())
-    return expander.fault(&clause, "a clause of 'cond' is (condition body...)");
+    return expander.errors.fault(&clause, "a clause of 'cond' is (condition body...)");
   const auto body = [&] { return expander.expand_body(Forms(clause.items).subspan(1), use.scope); };
-  if (clause.head() == "else" && expander.find_binding("else", use.scope) == nullptr) {
-    return clauses.size() == 1 ? body() : expander.fault(&clause, "'else' must be the last clause");
+  if (clause.head() == "else" && expander.scopes.find_binding("else", use.scope) == nullptr) {
+    return clauses.size() == 1 ? body() : expander.errors.fault(&clause, "'else' must be the last clause");
   }
   const Expander::Deeper deeper(expander);
   return choose(use, expander.expand_condition(clause.items[0], use.scope), body,
@@ -72,15 +72,15 @@ Term expand_let(const Use& use) {
 Term expand_set(const Use& use) {
   Expander& expander = use.expander;
   const Datum& target = use.arguments[0];
-  if (!target.is_symbol()) return expander.fault(&target, "'set!' takes a variable or a property first");
+  if (!target.is_symbol()) return expander.errors.fault(&target, "'set!' takes a variable or a property first");
   const Term value = use[1];
-  if (const Binding* binding = expander.find_binding(target.word, use.scope)) {
-    expander.assign(binding->term, value);
-  } else if (const std::optional<PropertyId> id = expander.find_property(target)) {
-    expander.write_property(*id, value);
+  if (const Binding* binding = expander.scopes.find_binding(target.word, use.scope)) {
+    expander.types.assign(binding->term, value);
+  } else if (const std::optional<PropertyId> id = expander.sprite.find_property(target)) {
+    expander.types.write_property(*id, value);
   } else {
-    expander.fault(&target, quote(target.text) + " is not a variable or a property" +
-                                suggestion(target.text, expander.known_variables()));
+    expander.errors.fault(&target, quote(target.text) + " is not a variable or a property" +
+                                suggestion(target.text, expander.scopes.known_variables()));
   }
   return {};
 }
@@ -111,12 +111,12 @@ Term expand_together(const Use& use) {
   with_handlers(expander, use.arguments, use.scope, [&] {
     Node node{.kind = kind};
     for (const Datum& branch : use.arguments) {
-      if (expander.is_built_in(branch, "on", use.scope)) continue;
-      const Expander::Nested nested(expander);
-      if (kind == NodeKind::par) expander.context.events.push_back(expander.event_variable());
+      if (expander.scopes.is_built_in(branch, "on", use.scope)) continue;
+      const NestedContext nested(expander.context);
+      if (kind == NodeKind::par) expander.context.events.push_back(expander.types.event_variable());
       node.children.push_back(use.tree.collect([&] {
         if (kind == NodeKind::par)
-          expander.assign(expander.context.events.back(), expander.context.events.end()[-2]);
+          expander.types.assign(expander.context.events.back(), expander.context.events.end()[-2]);
         expander.expand_statement(branch, use.scope);
       }));
     }
@@ -127,16 +127,16 @@ Term expand_together(const Use& use) {
 
 Term expand_lambda(const Use& use) {
   const Function function = Function::parse(Function::Kind::instant, use.arguments[0],
-                                            use.arguments.subspan(1), use.expander.diagnostics());
+                                            use.arguments.subspan(1), use.expander.errors.diagnostics());
   return {.type = Type::function,
           .closure = std::make_shared<Closure>(Closure{&use.form, function, use.scope})};
 }
 
 Term top_level_only(const Use& use) {
-  return use.expander.fault(use.expander.word() + " belongs at the top level of its source");
+  return use.expander.errors.fault(use.expander.errors.form_name() + " belongs at the top level of its source");
 }
 
-constexpr std::array flow_words{
+constexpr std::array flow_built_ins{
     BuiltIn{"seq", 0, many, [](const Use& use) { return use.body_from(0); }},
     BuiltIn{"if", 2, 3, expand_if},
     BuiltIn{"when", 1, many, expand_when<true>},
@@ -158,22 +158,22 @@ constexpr std::array flow_words{
     BuiltIn{"defmotion", 1, many, top_level_only},
     BuiltIn{"bind", 1, many,
             [](const Use& use) {
-              return use.expander.fault("'bind' belongs at the top level of a [[motion]] source or a module");
+              return use.expander.errors.fault("'bind' belongs at the top level of a [[motion]] source or a module");
             }},
 };
 
 }  // namespace
 
 Scope bind_all(Expander& expander, const Datum& bindings, const Scope& outer) {
-  Scope scope = expander.open_frame(outer);
-  if (!bindings.is_list()) expander.fault(&bindings, "bindings are written ((name value) ...)");
+  Scope scope = expander.scopes.open_frame(outer);
+  if (!bindings.is_list()) expander.errors.fault(&bindings, "bindings are written ((name value) ...)");
   for (const Datum& binding : bindings.items) {
     if (!binding.is_list() || binding.items.size() != 2 || !binding.items[0].is_symbol() ||
         binding.items[0].is_keyword()) {
-      expander.fault(&binding, "bindings are written ((name value) ...)");
+      expander.errors.fault(&binding, "bindings are written ((name value) ...)");
       break;
     }
-    expander.bind(scope, binding.items[0].word, expander.expand(binding.items[1], scope));
+    expander.scopes.bind(scope, binding.items[0].word, expander.expand(binding.items[1], scope));
   }
   return scope;
 }
@@ -184,12 +184,12 @@ void loop(Expander& expander, const TreeBuilder::Emitter& body, const TreeBuilde
   node.children.push_back(tree.collect(body));
   node.children.push_back(tree.collect([&] { node.operands.push_back(again()); }));
   node.children.push_back(tree.collect([&] {
-    expander.fail(fmt::format("{} went past the budget of {} rounds without a wait", expander.word(),
-                              expander.catalog.budget));
+    expander.sprite.fail(fmt::format("{} went past the budget of {} rounds without a wait", expander.errors.form_name(),
+                              expander.facts.budget));
   }));
   tree.emit(std::move(node));
 }
 
-std::span<const BuiltIn> flow_forms() { return flow_words; }
+std::span<const BuiltIn> flow_forms() { return flow_built_ins; }
 
 }  // namespace sparkjit::motion

@@ -29,12 +29,12 @@ class HostCall {
         expander_(use.expander),
         tree_(use.tree),
         word_(word),
-        signature_(expander_.catalog.host_words[word]) {}
+        signature_(expander_.facts.host_words[word]) {}
 
   Term expand() {
-    if (signature_.owner_only && !expander_.request().is_owner) {
-      return expander_.fault(expander_.word() +
-                             " reads something local, so only the program's owner may use it");
+    if (signature_.owner_only && !expander_.request.is_owner) {
+      return expander_.errors.fault(expander_.errors.form_name() +
+                                    " reads something local, so only the program's owner may use it");
     }
     if (signature_.kind == WordKind::instant) return result(call(integer(0)));
     const Operand token = tree_.variable(integer(0));
@@ -44,12 +44,12 @@ class HostCall {
       hold(expander_, call_with_token);
       return {};
     }
-    expander_.check_may_wait();
+    expander_.errors.check_may_wait();
     call_with_token();
-    const Term value = expander_.make_variable(expander_.as_any({}));
+    const Term value = expander_.types.as_any({}).copied(tree_);
     const auto is_busy = [&] {
       const std::vector<Operand> answers = ask({.channel = Channel::host_poll, .detail = word_}, {token});
-      expander_.assign(value, any_of(answers));
+      expander_.types.assign(value, any_of(answers));
       return answers[host_answer::busy];
     };
     tree_.sustain(true, is_busy, always, [] {});
@@ -61,14 +61,15 @@ class HostCall {
     Site site{.channel = Channel::host_word, .detail = word_};
     std::vector<Operand> arguments;
     for (std::size_t n = 0; n < use_.arguments.size(); ++n) add_argument(n, site, arguments);
-    const auto [x, y] = expander_.position();
+    const auto [x, y] = expander_.sprite.position();
     const bool has_function =
         std::ranges::any_of(site.routines, [](const auto& routine) { return routine.has_value(); });
-    const Operand seed =
-        has_function ? tree_.compute(Op::seed, Kind::integer, {expander_.run_count()}, expander_.next_draw())
-                     : integer(0);
+    const Operand seed = has_function ? tree_.compute(Op::seed, Kind::integer, {expander_.sprite.run_count()},
+                                                      expander_.sprite.next_draw())
+                                      : integer(0);
     arguments.insert(arguments.begin(),
-                     {token, seed, expander_.context.fade ? expander_.context.fade() : number(1), x, y});
+                     {token, seed, expander_.context.fade ? expander_.context.fade() : number(1), x, y,
+                      expander_.sprite.instance()});
     return ask(std::move(site), std::move(arguments));
   }
 
@@ -77,12 +78,12 @@ class HostCall {
     const Term value = type == ValueType::name ? Term::of(use_.name_at(n)) : use_[n];
     site.routines.emplace_back();
     if (type != ValueType::function) {
-      std::ranges::copy(expander_.as_any(expander_.as_type(value, type_of(type))).parts,
+      std::ranges::copy(expander_.types.as_any(expander_.types.as_type(value, type_of(type))).parts,
                         std::back_inserter(fields));
     } else if (value.type == Type::function) {
       std::ranges::copy(add_function(*value.closure, site.routines.back()), std::back_inserter(fields));
     } else if (value.type != Type::unknown) {
-      expander_.fault(&use_.arguments[n], "expected a function, such as (lambda (x) (* 2 x))");
+      expander_.errors.fault(&use_.arguments[n], "expected a function, such as (lambda (x) (* 2 x))");
     }
   }
 
@@ -93,20 +94,21 @@ class HostCall {
       if (parameter.fallback == nullptr) kinds.insert(kinds.end(), any_kinds.begin(), any_kinds.end());
     }
     auto [index, captures] =
-        expander_.make_routine(in_host_function, kinds, [&](std::span<const Operand> inputs) {
+        expander_.sprite.make_routine(in_host_function, kinds, [&](std::span<const Operand> inputs) {
           std::vector<Term> arguments;
           for (auto part = inputs.begin(); part != inputs.end(); part += any_part::count)
             arguments.push_back({Type::any, {part, part + any_part::count}});
-          return expander_.as_any(expander_.apply(closure, std::move(arguments))).parts;
+          return expander_.types.as_any(expander_.apply(closure, std::move(arguments))).parts;
         });
     routine = index;
     return std::move(captures);
   }
 
   std::vector<Operand> ask(Site site, std::vector<Operand> fields) {
-    std::vector<Operand> answers = expander_.call(std::move(site), std::move(fields), answer_kinds);
+    std::vector<Operand> answers = expander_.sprite.call(std::move(site), std::move(fields), answer_kinds);
     tree_.when(answers[host_answer::failed], [&] {
-      expander_.fail(expander_.word() + " failed: ", any_of(answers).parts[any_part::name]);
+      expander_.sprite.fail(expander_.errors.form_name() + " failed: ",
+                            any_of(answers).parts[any_part::name]);
     });
     return answers;
   }
@@ -115,7 +117,7 @@ class HostCall {
     return {Type::any, {answers.begin() + host_answer::value, answers.end()}};
   }
   Term result(const std::vector<Operand>& answers) { return result(any_of(answers)); }
-  Term result(const Term& any) { return expander_.as_type(any, type_of(signature_.returns)); }
+  Term result(const Term& any) { return expander_.types.as_type(any, type_of(signature_.returns)); }
 
   const Use& use_;
   Expander& expander_;

@@ -55,7 +55,7 @@ Term expand_equal(const Use& use) {
   const Term first = use[0];
   Operand same = flag(true);
   for (std::size_t n = 1; n < use.arguments.size(); ++n)
-    same = use.tree.both(same, use.expander.equal(first, use[n]));
+    same = use.tree.both(same, use.expander.types.equal(first, use[n]));
   return Term::of(same);
 }
 
@@ -64,8 +64,8 @@ Term expand_random(const Use& use) {
   TreeBuilder& tree = use.tree;
   const std::vector<Operand> ends = numbers(use);
   // A routine runs once, with a key of its own.
-  const Operand runs = expander.context.apart != nullptr ? integer(0) : expander.run_count();
-  const Operand unit = tree.compute(Op::random, Kind::number, {runs}, expander.next_draw());
+  const Operand runs = expander.context.routine != nullptr ? integer(0) : expander.sprite.run_count();
+  const Operand unit = tree.compute(Op::random, Kind::number, {runs}, expander.sprite.next_draw());
   if (ends.size() < 2) return Term::of(ends.empty() ? unit : tree.multiply(unit, ends[0]));
   return Term::of(tree.add(tree.multiply(unit, tree.subtract(ends[1], ends[0])), ends[0]));
 }
@@ -82,7 +82,7 @@ Term expand_curve(const Use& use) {
   for (std::size_t n = 3; n < values.size(); n += 2) {
     const Operand x0 = values[n - 2], y0 = values[n - 1], x1 = values[n], y1 = values[n + 1];
     if (tree.less(x1, x0).is(1))
-      return expander.fault("the points of 'curve' must be in rising order: x0 y0 x1 y1 ...");
+      return expander.errors.fault("the points of 'curve' must be in rising order: x0 y0 x1 y1 ...");
     const Operand slope = tree.divide(tree.subtract(y1, y0), tree.subtract(x1, x0));
     const Operand between = tree.add(y0, tree.multiply(tree.subtract(input, x0), slope));
     result = tree.select(tree.less(input, x1), tree.select(tree.less(x0, input), between, result), y1);
@@ -98,15 +98,15 @@ Term expand_vector(const Use& use) {
 
 template <std::size_t part>
 Term expand_part(const Use& use) {
-  return Term::of(use.expander.as_vector(use[0]).parts[part]);
+  return Term::of(use.expander.types.as_vector(use[0]).parts[part]);
 }
 
 template <Op op>
 Term expand_vector_sum(const Use& use) {
   const bool negates = op == Op::subtract && use.arguments.size() == 1;
-  Term sum = negates ? Term::vector(number(0), number(0)) : use.expander.as_vector(use[0]);
+  Term sum = negates ? Term::vector(number(0), number(0)) : use.expander.types.as_vector(use[0]);
   for (std::size_t n = negates ? 0 : 1; n < use.arguments.size(); ++n) {
-    const Term next = use.expander.as_vector(use[n]);
+    const Term next = use.expander.types.as_vector(use[n]);
     for (std::size_t part = 0; part < in_picture; ++part)
       sum.parts[part] = use.tree.compute(op, Kind::number, {sum.parts[part], next.parts[part]});
     sum.parts[in_picture] = use.tree.either(sum.parts[in_picture], next.parts[in_picture]);
@@ -118,8 +118,8 @@ Term expand_vector_sum(const Use& use) {
 Term expand_scaled(const Use& use) {
   std::array terms{use[0], use[1]};
   if (terms[0].type == Type::number || terms[1].type == Type::vector) std::swap(terms[0], terms[1]);
-  Term scaled = use.expander.as_vector(terms[0]);
-  const Operand factor = use.expander.as_number(terms[1]);
+  Term scaled = use.expander.types.as_vector(terms[0]);
+  const Operand factor = use.expander.types.as_number(terms[1]);
   for (std::size_t part = 0; part < in_picture; ++part) {
     // A flat vector stays flat, even for an infinite factor, and its third part costs nothing.
     if (!scaled.parts[part].is(0)) scaled.parts[part] = use.tree.multiply(scaled.parts[part], factor);
@@ -128,7 +128,7 @@ Term expand_scaled(const Use& use) {
 }
 
 Term expand_dot(const Use& use) {
-  const Term a = use.expander.as_vector(use[0]), b = use.expander.as_vector(use[1]);
+  const Term a = use.expander.types.as_vector(use[0]), b = use.expander.types.as_vector(use[1]);
   std::optional<Operand> sum;
   for (std::size_t part = 0; part < in_picture; ++part) {
     if (a.parts[part].is(0) || b.parts[part].is(0)) continue;
@@ -142,12 +142,12 @@ Term expand_list(const Use& use) {
   Term list{Type::list};
   for (std::size_t n = 0; n < use.arguments.size(); ++n) {
     if (list.items.emplace_back(use[n]).type == Type::list)
-      return use.expander.fault(&use.arguments[n], "a list cannot hold another list");
+      return use.expander.errors.fault(&use.arguments[n], "a list cannot hold another list");
   }
   return list;
 }
 
-constexpr std::array maths_words{
+constexpr std::array maths_built_ins{
     BuiltIn{"+", 1, many, expand_arithmetic<Op::add>},
     BuiltIn{"-", 1, many, expand_arithmetic<Op::subtract>},
     BuiltIn{"*", 1, many, expand_arithmetic<Op::multiply>},
@@ -183,6 +183,6 @@ constexpr std::array maths_words{
 
 }  // namespace
 
-std::span<const BuiltIn> maths_forms() { return maths_words; }
+std::span<const BuiltIn> maths_forms() { return maths_built_ins; }
 
 }  // namespace sparkjit::motion

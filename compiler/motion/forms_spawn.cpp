@@ -13,21 +13,25 @@ class Spawn {
   explicit Spawn(const Use& use) : use_(use), expander_(use.expander), tree_(use.tree) {}
 
   void expand() {
-    const Operand prototype = as_sprite(expander_, use_.name_at(0), use_.arguments.data());
+    const Operand prototype = expander_.sprite.scoped(
+        as_sprite(expander_, own(use_.name_at(0), use_.arguments[0]), use_.arguments.data()));
     read_keywords();
     if (given_[into] == nullptr) {
-      expander_.fault("'spawn' needs ':into' and a list, since a sprite in no list is dropped");
+      expander_.errors.fault("'spawn' needs ':into' and a list, since a sprite in no list is dropped");
       return;
     }
     const Operand list = list_at(use_, *given_[into]);
+    const NameId list_name =
+        own(name(expander_.expand_fixed_name(*given_[into], use_.scope)), *given_[into]).value;
+    stays_in_world_ = expander_.facts.has_instances() && !expander_.facts.local_lists.contains(list_name);
     const Operand children =
         tree_.select(tree_.compute(Op::alive, Kind::flag, {prototype}), count_children(), integer(0));
     Node births = tree_.collect([&] {
-      const Operand seed =
-          tree_.compute(Op::seed, Kind::integer, {expander_.run_count()}, expander_.next_draw());
+      const Operand seed = tree_.compute(Op::seed, Kind::integer, {expander_.sprite.run_count()},
+                                         expander_.sprite.next_draw());
       const Operand is_along =
           given_[along] != nullptr ? expander_.expand_condition(*given_[along], use_.scope) : flag(false);
-      auto [routine, operands] = expander_.make_routine(
+      auto [routine, operands] = expander_.sprite.make_routine(
           "in a spawn's keywords", std::array{Kind::integer}, [&](std::span<const Operand> inputs) {
             set_up_child(tree_.to_number(inputs[0]), children, is_along);
             return std::vector<Operand>();
@@ -41,24 +45,30 @@ class Spawn {
  private:
   enum Keyword : std::size_t { into, count, rate, along, let, first_property };
 
+  Operand own(Operand id, const Datum& where) {
+    if (std::optional<std::string> fault =
+            id.is_slot ? std::nullopt : expander_.symbols.fault_if_outer(id.value))
+      expander_.errors.fault(&where, std::move(*fault));
+    return id;
+  }
+
   void read_keywords() {
     std::vector<std::string> words{":into", ":count", ":rate", ":along", ":let"};
-    for (const std::string_view property : expander_.symbols().property_names())
+    for (const std::string_view property : expander_.schema.names())
       words.push_back(fmt::format(":{}", property));
     given_ = expander_.read_keywords(use_.arguments.subspan(1), {words.begin(), words.end()}, "spawn");
     for (std::size_t n = first_property; n < words.size(); ++n) {
-      if (given_[n] != nullptr)
-        settings_.emplace_back(given_[n], *expander_.symbols().use_property(words[n].substr(1)));
+      if (given_[n] != nullptr) settings_.emplace_back(given_[n], *expander_.schema.use(words[n].substr(1)));
     }
     std::ranges::sort(settings_);
   }
 
   Operand count_children() {
     const auto value = [&](Keyword keyword) {
-      return expander_.as_number(expander_.expand(*given_[keyword], use_.scope));
+      return expander_.types.as_number(expander_.expand(*given_[keyword], use_.scope));
     };
     if (given_[count] != nullptr && given_[rate] != nullptr)
-      expander_.fault("give ':count' or ':rate', not both");
+      expander_.errors.fault("give ':count' or ':rate', not both");
     if (given_[rate] == nullptr)
       return given_[count] != nullptr ? tree_.compute(Op::to_integer, Kind::integer, {value(count)})
                                       : integer(1);
@@ -83,8 +93,8 @@ class Spawn {
 
   /// The emitter's own phase, which is the same draw in every run.
   Operand birth_threshold() {
-    const std::uint32_t site = expander_.next_draw();
-    return expander_.shared_variable(fmt::format("threshold {}", site), [&] {
+    const std::uint32_t site = expander_.sprite.next_draw();
+    return expander_.sprite.shared_variable(fmt::format("threshold {}", site), [&] {
       const Operand unit = tree_.compute(Op::random, Kind::number, {integer(0)}, site);
       return tree_.multiply(tree_.subtract(number(1), unit), steps_);
     });
@@ -99,30 +109,36 @@ class Spawn {
   void set_up_child(Operand index, Operand children, Operand is_along) {
     const Operand part = given_[rate] != nullptr || !is_along.is(0) ? moment_of(index, children) : number(0);
     if (given_[rate] != nullptr)
-      expander_.set_property(property::first_step, expander_.call_prelude("%rest-of-step", {Term::of(part)}));
+      expander_.types.set_property(property::first_step,
+                                   expander_.call_prelude("%rest-of-step", {Term::of(part)}));
     if (!is_along.is(0)) {
-      const Term is_first_run = Term::of(tree_.equal(expander_.run_count(), integer(0)));
+      const Term is_first_run = Term::of(tree_.equal(expander_.sprite.run_count(), integer(0)));
+      Term before = Term::vector(expander_.sprite.start_of_run(property::xpos),
+                                 expander_.sprite.start_of_run(property::ypos));
+      if (stays_in_world_) before = expander_.call_prelude("%before-move", {before});
       for (const PropertyId axis : {property::xpos, property::ypos}) {
-        const Term now = expander_.read_property(axis),
-                   velocity = expander_.read_property(axis + property::xvel);
+        const Term now = expander_.sprite.read_property(axis),
+                   velocity = expander_.sprite.read_property(axis + property::xvel);
         const Term place = expander_.call_prelude(
-            "%along", {is_first_run, Term::of(expander_.start_of_run(axis)), now, velocity, Term::of(part)});
+            "%along", {is_first_run, Term::of(before.parts[axis]), now, velocity, Term::of(part)});
         // The child's keywords read this as the spawner's position.
-        expander_.context.apart->properties[axis] = tree_.select(is_along, place.parts[0], now.parts[0]);
-        tree_.when(is_along, [&] { expander_.set_property(axis, place); });
+        expander_.context.routine->properties[axis] = tree_.select(is_along, place.parts[0], now.parts[0]);
+        tree_.when(is_along, [&] { expander_.types.set_property(axis, place); });
       }
     }
-    Scope scope = expander_.open_frame(use_.scope);
-    expander_.bind(scope, "index", Term::of(index));
+    Scope scope = expander_.scopes.open_frame(use_.scope);
+    expander_.scopes.bind(scope, "index", Term::of(index));
     if (given_[let] != nullptr) scope = bind_all(expander_, *given_[let], scope);
-    for (const auto& [datum, id] : settings_) expander_.set_property(id, expander_.expand(*datum, scope));
+    for (const auto& [datum, id] : settings_)
+      expander_.types.set_property(id, expander_.expand(*datum, scope));
   }
 
   const Use& use_;
   Expander& expander_;
   TreeBuilder& tree_;
-  Operand steps_ = number(static_cast<float>(expander_.catalog.rate));
+  Operand steps_ = number(static_cast<float>(expander_.facts.rate));
   Operand wanted_, until_birth_;  // For `:rate`, in children a second.
+  bool stays_in_world_ = false;   // The child, when its instance moves.
   std::vector<const Datum*> given_;
   std::vector<std::pair<const Datum*, PropertyId>> settings_;
 };
@@ -132,12 +148,12 @@ Term expand_spawn(const Use& use) {
   return {};
 }
 
-constexpr std::array spawn_words{
+constexpr std::array spawn_built_ins{
     BuiltIn{"spawn", 1, many, expand_spawn},
 };
 
 }  // namespace
 
-std::span<const BuiltIn> spawn_forms() { return spawn_words; }
+std::span<const BuiltIn> spawn_forms() { return spawn_built_ins; }
 
 }  // namespace sparkjit::motion

@@ -8,7 +8,7 @@ namespace {
 
 using Test = TreeBuilder::Test;
 
-Operand steps_a_second(const Use& use) { return number(static_cast<float>(use.expander.catalog.rate)); }
+Operand steps_a_second(const Use& use) { return number(static_cast<float>(use.expander.facts.rate)); }
 
 /// Seconds as steps: rounded half up, and at least one.
 Operand steps_at(const Use& use, std::size_t n) {
@@ -34,7 +34,7 @@ class Clock {
   }
 
   Operand runs() const { return runs_; }
-  Operand operator()() const { return expander_.seconds(runs_); }
+  Operand operator()() const { return expander_.sprite.seconds(runs_); }
 
  private:
   Expander& expander_;
@@ -44,9 +44,9 @@ class Clock {
 Term expand_for(const Use& use) {
   Expander& expander = use.expander;
   TreeBuilder& tree = use.tree;
-  expander.check_may_wait();
+  expander.errors.check_may_wait();
   const Operand steps = steps_at(use, 0), left = tree.variable(steps);
-  const Expander::Nested nested(expander);
+  const NestedContext nested(expander.context);
   const auto elapsed = [&] { return tree.subtract(steps, left); };
   expander.context.hold_runs = elapsed;
   expander.context.progress = [&] {
@@ -62,7 +62,7 @@ Term expand_for(const Use& use) {
 
 template <bool repeats>
 Term expand_while(const Use& use) {
-  if (repeats) use.expander.check_may_wait();
+  if (repeats) use.expander.errors.check_may_wait();
   const Test holds = [&] { return use.condition_at(0); };
   with_own_handlers(use, 1,
                     [&](const TreeBuilder::Emitter& body) { use.tree.sustain(repeats, holds, holds, body); });
@@ -70,7 +70,7 @@ Term expand_while(const Use& use) {
 }
 
 Term expand_wait_until(const Use& use) {
-  use.expander.check_may_wait();
+  use.expander.errors.check_may_wait();
   const Test not_yet = [&] { return use.tree.opposite(use.condition_at(0)); };
   use.tree.sustain(true, not_yet, not_yet, [] {});
   return {};
@@ -81,7 +81,7 @@ Term expand_ramp(const Use& use) {
   TreeBuilder& tree = use.tree;
   const Operand duration = use.number_at(0);
   const Clock clock(expander);
-  const Expander::Nested nested(expander);
+  const NestedContext nested(expander.context);
   expander.context.fade = [&, outer = expander.context.fade] {
     const Operand age = clock(),
                   fade = tree.select(tree.less(age, duration), tree.divide(age, duration), number(1));
@@ -94,12 +94,13 @@ Term expand_ramp(const Use& use) {
 /// Reads a value that only some form around it can give.
 Term from_context(const Use& use, const std::function<Operand()>& read, std::string_view form) {
   if (!read)
-    return use.expander.fault(use.expander.word() + " has a meaning only inside " + std::string(form));
+    return use.expander.errors.fault(use.expander.errors.form_name() + " has a meaning only inside " +
+                                     std::string(form));
   return Term::of(read());
 }
 
 Operand hold_runs(Expander& expander) {
-  return expander.context.hold_runs ? expander.context.hold_runs() : expander.tick();
+  return expander.context.hold_runs ? expander.context.hold_runs() : expander.sprite.tick();
 }
 
 /// How far the hold is through a period, from -0.5 to 0.5. As a float, 0.1s is not quite 6 steps at rate 60,
@@ -111,7 +112,7 @@ Term expand_hold_phase(const Use& use) {
 
 template <std::uint32_t field>
 Term expand_world_clock(const Use& use) {
-  return Term::of(use.tree.lookup(world_table::clock, integer(field), Kind::number));
+  return Term::of(use.expander.sprite.clock(integer(field), Kind::number));
 }
 
 class States {
@@ -128,7 +129,7 @@ class States {
     }
     for (const Datum& clause : clauses) read_clause(clause);
     if (states_.empty()) {
-      expander_.fault("'states' needs at least one state");
+      expander_.errors.fault("'states' needs at least one state");
       return;
     }
     current_ = tree_.variable(initial != nullptr ? index_of(initial) : integer(0));
@@ -145,7 +146,7 @@ class States {
 
   void read_clause(const Datum& datum) {
     if (datum.head().empty()) {
-      expander_.fault(&datum, "a state is (name body... [:until condition] [-> next])");
+      expander_.errors.fault(&datum, "a state is (name body... [:until condition] [-> next])");
       return;
     }
     Clause clause{datum.items.data(), Forms(datum.items).subspan(1)};
@@ -160,12 +161,12 @@ class States {
     const auto stray = std::ranges::find_if(
         clause.body, [](const Datum& item) { return item.is_keyword() || item.word == "->"; });
     if (is_rule && (clause.target == nullptr || clause.condition == nullptr || !clause.body.empty())) {
-      expander_.fault(&datum, "a rule is (* :when condition -> state)");
+      expander_.errors.fault(&datum, "a rule is (* :when condition -> state)");
     } else if (stray != clause.body.end()) {
-      expander_.fault(
+      expander_.errors.fault(
           &*stray, quote(stray->text) + " is out of place: a state ends with [:until condition] [-> next]");
     } else if (!is_rule && !indices_.emplace(datum.head(), states_.size()).second) {
-      expander_.fault(clause.name, "there is already a state " + quote(clause.name->text));
+      expander_.errors.fault(clause.name, "there is already a state " + quote(clause.name->text));
     } else {
       (is_rule ? rules_ : states_).push_back(clause);
     }
@@ -177,7 +178,8 @@ class States {
     std::vector<std::string_view> known;
     known.reserve(indices_.size());
     for (const auto& [word, index] : indices_) known.push_back(word);
-    expander_.fault(state, "there is no state " + quote(to_text(*state)) + suggestion(state->text, known));
+    expander_.errors.fault(state,
+                           "there is no state " + quote(to_text(*state)) + suggestion(state->text, known));
     return integer(0);
   }
 
@@ -186,7 +188,7 @@ class States {
     const Operand here = tree_.read(current_);
     const Clock clock(expander_);
     const Operand finished = tree_.variable(flag(false));
-    const Expander::Nested nested(expander_);
+    const NestedContext nested(expander_.context);
     expander_.context.state_time = clock;
     expander_.context.state_finished = finished;
     const Test stays = [&] {
@@ -240,12 +242,12 @@ class States {
 };
 
 Term expand_states(const Use& use) {
-  use.expander.check_may_wait();
+  use.expander.errors.check_may_wait();
   States(use).expand();
   return {};
 }
 
-constexpr std::array time_words{
+constexpr std::array time_built_ins{
     BuiltIn{"wait", 1, 1, expand_for},
     BuiltIn{"for", 1, many, expand_for},
     BuiltIn{"wait-until", 1, 1, expand_wait_until},
@@ -257,19 +259,19 @@ constexpr std::array time_words{
             [](const Use& use) { return from_context(use, use.expander.context.progress, "a 'for'"); }},
     BuiltIn{"state-time", 0, 0,
             [](const Use& use) { return from_context(use, use.expander.context.state_time, "'states'"); }},
-    BuiltIn{
-        "dt", 0, 0,
-        [](const Use& use) { return Term::of(number(static_cast<float>(1 / use.expander.catalog.rate))); }},
+    BuiltIn{"dt", 0, 0,
+            [](const Use& use) { return Term::of(number(static_cast<float>(1 / use.expander.facts.rate))); }},
     BuiltIn{"time", 0, 0, expand_world_clock<clock_field::time>},
     BuiltIn{"%cycle", 0, 0, expand_world_clock<clock_field::cycle>},
-    BuiltIn{"age", 0, 0, [](const Use& use) { return Term::of(use.expander.seconds(use.expander.tick())); }},
+    BuiltIn{"age", 0, 0,
+            [](const Use& use) { return Term::of(use.expander.sprite.seconds(use.expander.sprite.tick())); }},
     BuiltIn{"%hold", 0, many,
             [](const Use& use) {
               hold(use.expander, [&] { use.body_from(0); });
               return Term{};
             }},
     BuiltIn{"%hold-age", 0, 0,
-            [](const Use& use) { return Term::of(use.expander.seconds(hold_runs(use.expander))); }},
+            [](const Use& use) { return Term::of(use.expander.sprite.seconds(hold_runs(use.expander))); }},
     BuiltIn{"%hold-phase", 1, 1, expand_hold_phase},
     BuiltIn{"%fade", 0, 0,
             [](const Use& use) {
@@ -280,14 +282,14 @@ constexpr std::array time_words{
 }  // namespace
 
 void hold(Expander& expander, const TreeBuilder::Emitter& body) {
-  expander.check_may_wait();
+  expander.errors.check_may_wait();
   const Clock clock(expander);
-  const Expander::Nested nested(expander);
+  const NestedContext nested(expander.context);
   expander.context.hold_runs = [&] { return clock.runs(); };
   expander.context.cannot_wait = "in the arguments of a hold";
   expander.tree.sustain(true, [&] { return clock.tick(); }, always, body);
 }
 
-std::span<const BuiltIn> time_forms() { return time_words; }
+std::span<const BuiltIn> time_forms() { return time_built_ins; }
 
 }  // namespace sparkjit::motion

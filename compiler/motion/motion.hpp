@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "random.hpp"
+#include "schema.hpp"
 #include "symbols.hpp"
 
 // Motion programs, checked. Calls are expanded, vectors are split into numbers, and every word of the
@@ -73,14 +74,14 @@ enum class NodeKind : std::uint8_t {
   set_property,  // Property `index` takes the operand.
   sequence,
   branch,   // The first child if the operand holds, else the second.
-  each,     // The child, with `slot` counting up to the operand, which is the same for every sprite. Its
+  each,     // The child, with `slot` counting up to the operand, which is the same within an instance. Its
             // draws go by how many rounds are left, so rounds in front of the others change none.
   loop,     // See `loop_part`.
   sustain,  // See `sustain_part`.
   par,
   race,
   spawn,  // Routine `index` sets up the children; the operands are a `spawn_field` each.
-  send,   // The operands go to the world as a letter from site `index`.
+  send,   // The operands go to the world as a message from site `index`.
   call,   // Asks site `index` with the operands; its answers define `slot` and the slots after it.
   halt,
   destroy,
@@ -153,7 +154,7 @@ struct Routine {
   auto operator<=>(const Routine&) const = default;
 };
 
-/// Who gets a letter or a call. world_tables.hpp lists their fields.
+/// Who gets a message or a call. world_tables.hpp lists their fields.
 enum class Channel : std::uint8_t {
   event,
   sound,
@@ -165,6 +166,7 @@ enum class Channel : std::uint8_t {
   flow,
   flow_path,
   command,
+  play,
   collision,
   host_word,
   host_poll,
@@ -174,8 +176,8 @@ struct Site {
   Channel channel = Channel::event;
   std::vector<Kind> fields;
   std::uint32_t answers = 0;
-  std::uint32_t detail = 0;        // A host word, or a flow's field.
-  std::vector<std::string> texts;  // A fault's message; a command's name and keys.
+  std::uint32_t detail = 0;        // A host word, a flow's field, or an effect.
+  std::vector<std::string> texts;  // A fault's message; a command's name and keys; an effect's parameters.
   /// For each argument of a host word: the routine, if it is a function.
   std::vector<std::optional<std::uint32_t>> routines;
 
@@ -226,7 +228,7 @@ inline bool is_live(const Slot& slot, std::span<const Word> state) {
 bool is_possible(const Code& code, std::span<const Word> state);
 void clear_dead_slots(const Code& code, std::span<Word> state);
 
-/// Marks a letter's site as one of `Catalog::movement`, and not of the sender's program.
+/// Marks a message's site as one of `Catalog::movement`, and not of the sender's program.
 inline constexpr std::uint32_t movement_site = 1U << 31;
 
 /// Drops what nothing reads, numbers the waits, and works out how long each slot lives.

@@ -26,6 +26,9 @@ enum class Type : std::uint8_t {
 
 inline constexpr std::size_t in_picture = 3;
 
+/// The parts of an any, in the order of `any_part`.
+inline constexpr std::array any_kinds{Kind::integer, Kind::name, Kind::number, Kind::number, Kind::number};
+
 struct Frame;
 
 /// A place in the program, as far as names go.
@@ -33,7 +36,7 @@ struct Scope {
   Frame* frame = nullptr;
   std::size_t visible = 0;           // How many of the frame's bindings had been made.
   const Definitions* own = nullptr;  // Null in shared definitions and in the prelude.
-  const Words* assigned = nullptr;
+  const SymbolSet* assigned = nullptr;
   const struct CallChain* calls = nullptr;
 };
 
@@ -66,6 +69,13 @@ struct Term {
     return {Type::vector, {x, y, z, is_in_picture}};
   }
   static Term unknown() { return {Type::unknown}; }
+
+  /// The same value in new slots, which can be assigned.
+  Term copied(TreeBuilder& tree) const {
+    Term copy = *this;
+    for (Operand& part : copy.parts) part = tree.variable(part);
+    return copy;
+  }
 };
 
 struct Binding {

@@ -8,7 +8,12 @@ struct sj_kernels;
 
 namespace sparkjit {
 
-enum class BackendKind { jit, interpreter };
+enum class BackendKind {
+  jit,          ///< Evaluates each kernel until a background thread has compiled it, so no step waits.
+  interpreter,  ///< The reference: one sprite at a time.
+  evaluator,    ///< Never compiles.
+  compiled,     ///< Never evaluates: a step waits for the compiler, and fails if there is none.
+};
 
 enum class Isa { native, sse2, avx2, avx512, neon };
 
@@ -23,6 +28,7 @@ enum class Trails {
 struct TestingOptions {
   bool compiles_every_script = false;  ///< Short ones are otherwise interpreted.
   bool threads_for_any_wave = false;   ///< Small ones otherwise stay on the caller's thread.
+  std::uint64_t evaluated_calls = 0;   ///< Kernel calls that are evaluated before any machine code is used.
 };
 
 /// No option but `seed` changes a world's states.

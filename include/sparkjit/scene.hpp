@@ -7,11 +7,12 @@
 
 #include "sparkjit/bridge.hpp"
 #include "sparkjit/error.hpp"
+#include "sparkjit/options.hpp"
 #include "sparkjit/stage.hpp"
 
 namespace sparkjit {
 
-struct SceneData;
+struct Effect;
 
 /// A value that the host sets and that motion programs read with `(param name)`.
 struct Parameter {
@@ -35,12 +36,18 @@ class Scene {
   /// The scene file and every program and image that it read.
   const std::vector<std::filesystem::path>& files() const;
 
+  /// Compiles now what worlds with these options would otherwise compile in the background, for the scene and
+  /// its
+  /// effects. It finds that by a trial of `trial_steps`, unless the host has given the scene words or
+  /// commands.
+  void prepare(const WorldOptions& options = {}, std::uint64_t trial_steps = 120) const;
+
   /// For the library's own use.
-  const SceneData& data() const { return *data_; }
+  const Effect& data() const { return *data_; }
 
  private:
-  explicit Scene(std::shared_ptr<const SceneData> data) : data_(std::move(data)) {}
-  std::shared_ptr<const SceneData> data_;
+  explicit Scene(std::shared_ptr<const Effect> data) : data_(std::move(data)) {}
+  std::shared_ptr<const Effect> data_;
 };
 
 /// Checks a scene, or a program file on its own, where any sprite or list name is accepted.

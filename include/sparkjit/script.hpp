@@ -28,6 +28,11 @@ class Script {
   explicit Script(std::shared_ptr<ScriptData> data) : data_(std::move(data)) {}
 
   std::uint64_t id() const;
+  /// As `id`, but a rewind never takes it back to be given again.
+  std::uint64_t serial() const;
+  static constexpr std::uint64_t serials_in_an_era = std::uint64_t{1} << 36;  ///< Each rewind adds this.
+  /// Whether a rewind went back to before it started. It is then stopped.
+  bool is_undone() const;
   ScriptState state() const;
   /// Why it failed.
   const std::optional<Diagnostic>& error() const;

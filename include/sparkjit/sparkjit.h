@@ -5,7 +5,7 @@
  * receives the reason, to be given to `sj_free`, or null on success.
  *
  * Options are structs whose zeros are the defaults, and a null pointer to one means all defaults.
- * Use a world from one thread at a time. Worlds share nothing, and any threads may share a scene. */
+ * Use a world from one thread at a time. Any threads may share a scene, and its worlds its kernels. */
 #ifndef SPARKJIT_SPARKJIT_H
 #define SPARKJIT_SPARKJIT_H
 
@@ -26,10 +26,17 @@ typedef struct sj_kernels sj_kernels;
 
 /* An index and a generation. Once the sprite has died, its handle gives SJ_STALE. 0 is never a sprite. */
 typedef uint64_t sj_sprite;
-/* The scene's lists are numbered from 0, and added ones follow. A list lasts as long as its world. */
+/* The scene's lists are numbered from 0, and its effects' and added ones follow. A list lasts as long as its
+ * world. */
 typedef uint32_t sj_list;
 /* A motion program that belongs to no sprite. No number is used twice. */
 typedef uint64_t sj_script;
+
+/* An effect that a world can play. It lasts as long as the world. */
+typedef uint32_t sj_effect;
+/* One play of an effect. Once it has finished, steering it gives SJ_STALE. No number is used twice. */
+typedef uint64_t sj_instance;
+typedef struct sj_checkpoint sj_checkpoint;
 
 /* The library's, such as "0.1.0". */
 const char* sj_version(void);
@@ -71,7 +78,9 @@ sj_status sj_scene_compile(const sj_scene* scene, const sj_object_options* optio
 
 /* Worlds ------------------------------------------------------------------------------------------------ */
 
-enum { SJ_BACKEND_JIT, SJ_BACKEND_INTERPRETER };
+/* The JIT evaluates each kernel until it has been compiled in the background. The last two do only the one or
+ * the other. */
+enum { SJ_BACKEND_JIT, SJ_BACKEND_INTERPRETER, SJ_BACKEND_EVALUATOR, SJ_BACKEND_COMPILED };
 /* Which sprites keep past positions: those of lists with a blur, none, or all. */
 enum { SJ_TRAILS_BLURRED, SJ_TRAILS_NONE, SJ_TRAILS_ALL };
 
@@ -90,6 +99,9 @@ typedef struct sj_statistics {
   double compile_seconds;
 } sj_statistics;
 
+/* Compiles now what worlds with these options would otherwise compile in the background. */
+sj_status sj_scene_prepare(const sj_scene* scene, const sj_world_options* options, char** message);
+
 /* A null scene is an empty one. */
 sj_status sj_world_create(const sj_scene* scene, const sj_world_options* options, sj_world** world,
                           char** message);
@@ -99,6 +111,9 @@ sj_status sj_world_destroy(sj_world* world);
 const char* sj_world_message(const sj_world* world);
 
 sj_status sj_world_step(sj_world* world);
+/* The scene's stage with the effects that were loaded since, and its lists from the back to the front. Both
+ * last until the next effect is loaded. */
+sj_status sj_world_stage(sj_world* world, const sj_stage** stage, const sj_list** draw_order, size_t* count);
 sj_status sj_world_statistics(sj_world* world, sj_statistics* statistics);
 sj_status sj_world_hash(sj_world* world, uint64_t* hash);
 
@@ -118,6 +133,12 @@ sj_status sj_world_save_file(sj_world* world, const char* path);
 sj_status sj_world_load_file(const sj_scene* scene, const char* path, const sj_world_options* options,
                              sj_world** world, char** message);
 
+/* For rollback. Makes a checkpoint if `*checkpoint` is null, and otherwise writes over it. */
+sj_status sj_world_checkpoint(sj_world* world, sj_checkpoint** checkpoint);
+/* Handles from before the checkpoint stay valid, and later ones go stale. It can be used again. */
+sj_status sj_world_rewind(sj_world* world, const sj_checkpoint* checkpoint);
+void sj_checkpoint_destroy(sj_checkpoint* checkpoint);
+
 /* Parameters and events --------------------------------------------------------------------------------- */
 
 typedef struct sj_event {
@@ -133,7 +154,9 @@ sj_status sj_world_deliver(sj_world* world, const char* name, const sj_value* pa
 /* What programs emitted since this was last called. The array lasts until it is called again. Of the events
  * from before the latest step or pass, the newest 65,536 are kept. */
 sj_status sj_world_take_events(sj_world* world, const sj_event** events, size_t* count);
-/* How many were not, in all. `sj_world_errors` also says so, once the rest have been taken. */
+/* For each of the events that were last taken: the instance that sent it, or 0 for the scene. */
+sj_status sj_world_event_instances(sj_world* world, const sj_instance** instances);
+/* How many were dropped, in all. `sj_world_errors` also says so, once the rest have been taken. */
 sj_status sj_world_dropped_events(sj_world* world, uint64_t* count);
 
 /* Lists ------------------------------------------------------------------------------------------------- */
@@ -165,6 +188,18 @@ sj_status sj_list_copy(sj_world* world, sj_list list, sj_sprite_state* states, s
                        size_t* count);
 /* The same for handles, one for each state. A sprite that a program made has 0. */
 sj_status sj_list_handles(sj_world* world, sj_list list, sj_sprite* sprites, size_t capacity, size_t* count);
+
+/* One property of the whole list, in draw order. Reading sets `count` as `sj_list_copy` does. Writing takes
+ * one value for each sprite, or one for all. */
+sj_status sj_list_read(sj_world* world, sj_list list, const char* property, float* values, size_t capacity,
+                       size_t* count);
+sj_status sj_list_write(sj_world* world, sj_list list, const char* property, const float* values,
+                        size_t count);
+/* The same with doubles, which hold any integer exactly. */
+sj_status sj_list_read_doubles(sj_world* world, sj_list list, const char* property, double* values,
+                               size_t capacity, size_t* count);
+sj_status sj_list_write_doubles(sj_world* world, sj_list list, const char* property, const double* values,
+                                size_t count);
 
 /* Sprites ----------------------------------------------------------------------------------------------- */
 
@@ -251,6 +286,55 @@ sj_status sj_script_stop(sj_world* world, sj_script script);
 sj_status sj_script_snapshot(sj_world* world, sj_script script, const char** json);
 /* The script runs on, and its handle is stale once it has ended. */
 sj_status sj_script_release(sj_world* world, sj_script script);
+
+/* Effects ----------------------------------------------------------------------------------------------- */
+
+typedef struct sj_effect_options {
+  const char* name;       /* Null for the file's, without its ending. */
+  const char* above;      /* The list that it is drawn just over. Null for all. */
+  uint32_t max_instances; /* A further play kills the oldest. 0 for no such limit. */
+} sj_effect_options;
+
+typedef struct sj_play_options {
+  float at[2];
+  float angle; /* Radians, clockwise. */
+  float scale; /* 0 for 1. */
+  const sj_color* tint;
+  int32_t has_seed;
+  uint64_t seed;
+  const sj_named_value* parameters;
+  size_t parameter_count;
+  sj_sprite attach; /* Unless 0: it follows this sprite, in whose frame `at` and `angle` then are. */
+  const char* name; /* For commands to find it by. */
+} sj_play_options;
+
+enum { SJ_INSTANCE_PLAYING, SJ_INSTANCE_PAUSED, SJ_INSTANCE_STOPPING, SJ_INSTANCE_FINISHED };
+
+/* One of the scene's `[[effect]]`s, or one that was loaded. */
+sj_status sj_effect_find(sj_world* world, const char* name, sj_effect* effect);
+/* Adds an effect to a running world. */
+sj_status sj_effect_load(sj_world* world, const char* path, const sj_effect_options* options,
+                         sj_effect* effect);
+/* It first runs in the next step. `instance` may be null. */
+sj_status sj_effect_play(sj_world* world, sj_effect effect, const sj_play_options* options,
+                         sj_instance* instance);
+
+/* These two take effect in the next step. */
+sj_status sj_instance_move(sj_world* world, sj_instance instance, float x, float y);
+sj_status sj_instance_turn(sj_world* world, sj_instance instance, float angle);
+sj_status sj_instance_tint(sj_world* world, sj_instance instance, const sj_color* tint);
+sj_status sj_instance_set(sj_world* world, sj_instance instance, const char* parameter,
+                          const sj_value* value);
+sj_status sj_instance_deliver(sj_world* world, sj_instance instance, const char* name,
+                              const sj_value* payload);
+/* Ends its roots and level-wide programs, and lets the rest live out their lives. */
+sj_status sj_instance_stop(sj_world* world, sj_instance instance);
+sj_status sj_instance_kill(sj_world* world, sj_instance instance);
+sj_status sj_instance_pause(sj_world* world, sj_instance instance);
+sj_status sj_instance_resume(sj_world* world, sj_instance instance);
+/* Also for one that has finished. `live`, which may be null, gets the count of its sprites that are in lists.
+ */
+sj_status sj_instance_state(sj_world* world, sj_instance instance, int32_t* state, uint64_t* live);
 
 #ifdef __cplusplus
 }

@@ -70,7 +70,7 @@ typedef struct sj_stage {
   uint32_t size[2];
   sj_color background;
   double rate;                /* Steps a second. */
-  const sj_list_style* lists; /* In draw order. */
+  const sj_list_style* lists; /* By `sj_list`. The scene's own are in draw order, and its effects' follow. */
   uint32_t list_count;
   const sj_look* looks;
   uint32_t look_count;

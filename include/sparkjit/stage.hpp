@@ -119,11 +119,13 @@ struct Stage {
   std::array<std::uint32_t, 2> size{800, 600};
   Color background{0, 0, 0, 1};
   double rate = 60;              ///< Steps a second.
-  std::vector<ListStyle> lists;  ///< In draw order. A list's id is its index here.
+  std::vector<ListStyle> lists;  ///< A list's id is its index here. Those of effects follow the scene's.
   std::vector<Look> looks;
   std::vector<Image> images;
   Camera camera;
   std::vector<TileGrid> grids;
+  std::vector<std::uint32_t>
+      draw_order;  ///< Of `lists`, from the back. If empty, they are drawn in their own.
 };
 
 }  // namespace sparkjit

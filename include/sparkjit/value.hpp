@@ -6,6 +6,8 @@
 #include <string>
 #include <variant>
 
+#include "sparkjit/ids.hpp"
+
 namespace sparkjit {
 
 using Vector = std::array<float, 3>;
@@ -35,7 +37,8 @@ using Values = std::map<std::string, Value, std::less<>>;
 struct Event {
   std::string name;
   Value payload;
-  float xpos = 0, ypos = 0;  ///< Where its sender was.
+  float xpos = 0, ypos = 0;  ///< Where its sender was, in the world.
+  InstanceId instance{};     ///< That sent it.
 
   bool operator==(const Event&) const = default;
 };

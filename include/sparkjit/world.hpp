@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "sparkjit/block.hpp"
+#include "sparkjit/checkpoint.hpp"
+#include "sparkjit/effects.hpp"
 #include "sparkjit/options.hpp"
 #include "sparkjit/scene.hpp"
 #include "sparkjit/script.hpp"
@@ -32,13 +34,6 @@ struct NamedSprite {
   SpriteState state;
 };
 
-/// A sprite that the scene named or the host made. Once it has died, its id is an error to use, and is
-/// never given to another.
-struct SpriteId {
-  std::uint32_t index = 0, generation = 0;
-  auto operator<=>(const SpriteId&) const = default;
-};
-
 /// `World::property` finds the others.
 enum class SpriteProperty : std::uint32_t { xpos, ypos, xvel, yvel, frame, tick };
 
@@ -52,18 +47,19 @@ struct SpawnValues {
 
 struct Statistics {
   std::uint64_t steps = 0;
-  std::uint64_t live = 0;            ///< Every live sprite, prototypes too.
-  std::uint64_t updates = 0;         ///< Runs of programs, in this process.
-  std::uint64_t kernels = 0;         ///< Kernels compiled.
-  double compile_seconds = 0;        ///< A kernel is compiled inside the step that first needs it.
+  std::uint64_t live = 0;      ///< Every live sprite, prototypes too.
+  std::uint64_t updates = 0;   ///< Runs of programs, in this process.
+  std::uint64_t kernels = 0;   ///< Compiled for the scene and its effects, by any of its worlds.
+  double compile_seconds = 0;  ///< For those. Only with `BackendKind::compiled` does a step wait for them.
   std::uint64_t threaded_waves = 0;  ///< Waves that were shared among threads.
   std::uint64_t dropped_events = 0;  ///< That were left untaken for too long: see `World::take_events`.
+  std::uint64_t instances = 0;       ///< That have not finished.
 };
 
 class Engine;
 
-/// The sprites of a scene as they move. Use a world from one thread at a time; worlds share nothing.
-/// A call that is refused throws `Error` and leaves the world as it was.
+/// The sprites of a scene as they move. Use a world from one thread at a time; worlds share only what never
+/// changes. A call that is refused throws `Error` and leaves the world as it was.
 class World {
  public:
   /// Throws `Error` if this processor lacks `options.isa`.
@@ -85,6 +81,8 @@ class World {
   // Reading
 
   const Scene& scene() const;
+  /// The scene's, with the lists and looks of the effects that were loaded since. It lasts until the next is.
+  const Stage& stage() const;
   Statistics statistics() const;
   /// Shows the sprites of a list in draw order, with no copy on the JIT back end. The arrays last until
   /// the world changes; the view and its spans last for the call.
@@ -94,15 +92,24 @@ class World {
   void visit_drawn(std::size_t list, const std::function<void(const BlockView&)>& visitor) const;
   /// Copies a list out, in draw order.
   std::vector<SpriteState> sprites(std::size_t list) const;
+  /// Copies one property of a list out, in draw order, and returns the list's length. `values` must hold
+  /// that.
+  std::size_t read(std::size_t list, std::string_view property, std::span<float> values) const;
+  std::size_t read(std::size_t list, std::string_view property, std::span<double> values) const;
+  /// Sets it, from one value for each sprite or one for all. The change leaves no trail.
+  void write(std::size_t list, std::string_view property, std::span<const float> values);
+  void write(std::size_t list, std::string_view property, std::span<const double> values);
   /// The named sprites that live, in the order in which they were named.
   std::vector<NamedSprite> named_sprites() const;
-  /// Covers sprites' properties and lists, programs' variables and waits, parameters, the blackboard and
-  /// flows. The order of sprites does not count.
+  /// Covers sprites' properties and lists, programs' variables and waits, parameters, the blackboard, flows,
+  /// unheard events and instances. The order of sprites does not count.
   std::uint64_t hash() const;
   /// Also covers the keys that draws are made from, which depend on the seed and on the order of creation.
   std::uint64_t hash_with_keys() const;
 
-  // Lists. The scene's are numbered as in `Stage::lists`, and added ones follow.
+  // Lists. The scene's and its effects' are numbered as in `Stage::lists`, and added ones follow. An effect's
+  // are
+  // named as "boom.sparks", and show the sprites of all its instances in the world's coordinates.
 
   std::size_t list(std::string_view name) const;
   std::size_t list_count() const;
@@ -127,8 +134,8 @@ class World {
   /// Lets programs name it. A sprite may have several. Once it has died, its names may be given again.
   void name_sprite(SpriteId sprite, std::string_view name);
 
-  /// Built in, or one of the scene's `vars` that holds a number.
-  SpriteProperty property(std::string_view name);
+  /// Built in, or one of the scene's `vars` that holds a number. Finding it changes nothing.
+  SpriteProperty property(std::string_view name) const;
   double get(SpriteId sprite, SpriteProperty property) const;
   /// Rounds toward zero for a property that holds integers. A change of position is a `move`.
   void set(SpriteId sprite, SpriteProperty property, double value);
@@ -147,6 +154,27 @@ class World {
   std::vector<SpriteId> members(std::size_t list) const;
   /// One for each of `sprites(list)`: its id, or a blank one if a program made it.
   std::vector<SpriteId> ids(std::size_t list) const;
+
+  // Effects: see docs/effects.md. An instance that has finished is an error to steer.
+
+  EffectId effect(std::string_view name) const;
+  /// Adds an effect, and leaves all sprites as they are. A saved world keeps its path.
+  EffectId load_effect(const std::filesystem::path& file, const EffectOptions& options = {});
+  /// It first runs in the next step.
+  InstanceId play(EffectId effect, const PlayOptions& options = {});
+  /// A new place and angle take effect in the next step.
+  void move(InstanceId instance, const InstanceMove& move);
+  void set_parameter(InstanceId instance, std::string_view name, const Value& value);
+  void deliver(InstanceId instance, std::string_view name, const Value& payload = {});
+  /// Ends its roots and its level-wide programs, and lets the rest live out their lives.
+  void stop(InstanceId instance);
+  void kill(InstanceId instance);
+  void pause(InstanceId instance);
+  void resume(InstanceId instance);
+  bool is_alive(InstanceId instance) const;
+  InstanceState state(InstanceId instance) const;
+  /// Its sprites that are in lists. It reads all of the effect's to count them.
+  std::uint64_t count(InstanceId instance) const;
 
   // Talking with programs
 
@@ -184,6 +212,14 @@ class World {
 
   /// Carries out a JSON command and gives its result as JSON; docs/commands.md lists them.
   std::string command(std::string_view json);
+
+  // Rollback
+
+  /// Copies the world's state into `checkpoint`, whose memory is used again.
+  void checkpoint(Checkpoint& checkpoint) const;
+  /// Puts the world back as it was. Ids from before stay valid, and later ones go stale. Untaken events of
+  /// the steps that it undoes are dropped. Effects that were loaded since stay.
+  void rewind(const Checkpoint& checkpoint);
 
   // Saved worlds, which do not depend on the back end
 

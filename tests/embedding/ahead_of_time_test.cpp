@@ -10,7 +10,6 @@ extern "C" const sj_kernels tried_kernels, general_kernels;
 namespace sparkjit {
 namespace {
 
-using testing::AllOf;
 using testing::HasSubstr;
 
 auto refuses(const std::string& reason) { return testing::ThrowsMessage<Error>(HasSubstr(reason)); }
@@ -27,13 +26,17 @@ TEST(AheadOfTime, GivesTheInterpretersHashOnEveryInstructionSet) {
   EXPECT_GT(expected.statistics().live, 2000);
   for (const Isa isa : system_info().instruction_sets) {
     for (const sj_kernels* kernels : {&tried_kernels, &general_kernels})
-      EXPECT_EQ(after_a_second({.isa = isa, .kernels = kernels}).hash(), expected.hash()) << to_string(isa);
+      EXPECT_EQ(after_a_second({.backend = BackendKind::compiled, .isa = isa, .kernels = kernels}).hash(),
+                expected.hash())
+          << to_string(isa);
   }
 }
 
 TEST(AheadOfTime, ATrialRunFindsTheKernelsThatTheJitMakes) {
-  const std::uint64_t by_jit = after_a_second({.threads = 1}).statistics().kernels;
-  EXPECT_EQ(after_a_second({.threads = 1, .kernels = &tried_kernels}).statistics().kernels, by_jit);
+  const auto kernels_found = [](const sj_kernels& kernels) {
+    return after_a_second({.threads = 1, .kernels = &kernels}).statistics().kernels;
+  };
+  EXPECT_GT(kernels_found(tried_kernels), kernels_found(general_kernels));
   const auto size_after = [](std::uint64_t steps) {
     return compile_object(Scene::load(SPARKJIT_SCENE),
                           {.instruction_sets = {Isa::neon}, .trial_steps = steps})
@@ -49,21 +52,28 @@ TEST(AheadOfTime, ContinuesASavedWorld) {
   EXPECT_EQ(restored.hash(), saved.hash());
 }
 
-TEST(AheadOfTime, RefusesWhatWasNotCompiledAndGoesOn) {
-  World world = after_a_second({.kernels = &tried_kernels}), untouched = after_a_second({});
-  const SpriteId spark = world.sprite("spark");
-  EXPECT_THAT([&] { world.load_program(spark, "\nadd xpos, 77", Language::assembly); },
-              AllOf(refuses("<program>:2:1"), refuses("without this program")));
-  EXPECT_THAT([&] { world.run("(emit surprise)"); }, refuses("without this program"));
-  EXPECT_THAT([&] { world.property("red"); }, refuses("properties"));
-  world.load_program(spark, "ADD xpos xvel\nadd yvel, 1 ; the scene's\nce-lt 12\ndel", Language::assembly);
-  for (World* each : {&world, &untouched}) each->step();
-  EXPECT_EQ(world.hash(), untouched.hash());
+TEST(AheadOfTime, EvaluatesWhatWasNotCompiled) {
+  World world = after_a_second({.kernels = &tried_kernels}),
+        expected = after_a_second({.backend = BackendKind::interpreter});
+  for (World* each : {&world, &expected}) {
+    const SpriteId spark = each->sprite("spark");
+    each->load_program(spark, "add xpos, 77", Language::assembly);
+    each->run("(emit surprise)");
+    each->set(spark, each->property("red"), 0.5);
+    for (int step = 0; step < 10; ++step) each->step();
+  }
+  EXPECT_EQ(world.hash(), expected.hash());
+  EXPECT_EQ(world.statistics().compile_seconds, 0);
 }
 
-TEST(AheadOfTime, RefusesAnotherScenesKernels) {
-  const Scene other = Scene::parse("[[sprite]]\nprogram = 'add xpos, 77'");
-  EXPECT_THAT([&] { World(other, {.kernels = &tried_kernels}); }, refuses("compiled ahead of time"));
+TEST(AheadOfTime, AnotherScenesKernelsAreRefusedOnlyIfCompiledOnesAreDemanded) {
+  const Scene other =
+      Scene::parse("list = [{ name = 'a' }]\nsprite = [{ lists = ['a'], program = 'add xpos, 77' }]");
+  World world(other, {.kernels = &tried_kernels}),
+      demanding(other, {.backend = BackendKind::compiled, .kernels = &tried_kernels});
+  world.step();
+  EXPECT_EQ(world.sprites(0)[0].xpos, 77);
+  EXPECT_THAT([&] { demanding.step(); }, refuses("without one of its programs"));
 }
 
 TEST(AheadOfTime, RefusesAnotherVersionsKernels) {

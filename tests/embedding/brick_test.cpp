@@ -165,7 +165,8 @@ TEST_F(Brick, OneTextInAHundredThousandSpritesCompilesOnce) {
   sj_statistics statistics{};
   sj_world_statistics(brick_world(), &statistics);
   EXPECT_EQ(statistics.updates, 100'000);
-  EXPECT_EQ(statistics.kernels, 1);
+  // In the background, so it may not be done yet.
+  EXPECT_LE(statistics.kernels, 1);
 }
 
 TEST_F(Brick, WorksOnTheHostsOwnWorld) {

@@ -77,12 +77,13 @@ check_python() {
   rows=$(python3 "$script" "$demo" sparks 30 "$lib/libsparkjit.so" | paste -sd,)
   "$bin/sparkjit" run "$demo" --steps 30 --dump last | grep -F "\"sparks\":[$rows]" >/dev/null
   refused 1 "unknown list 'spork'" python3 "$script" "$demo" spork 1 "$lib/libsparkjit.so"
-  refused 1 "has no JIT" python3 "$script" "$demo" sparks 1 "$lib/libsparkjit-runtime.so"
+  [[ $(python3 "$script" "$demo" sparks 30 "$lib/libsparkjit-runtime.so" | paste -sd,) == "$rows" ]]
 }
 
 check_ahead_of_time() {
   "$bin/sparkjit" run "$fountain" --steps 300 | grep -F "\"hash\":\"$("$bin/ahead_of_time" "$fountain" 300)\""
-  refused 1 "spark-demo.toml:" "$bin/ahead_of_time" "$demo" 1
+  # Programs that the object lacks are evaluated.
+  "$bin/sparkjit" run "$demo" --steps 9 | grep -F "\"hash\":\"$("$bin/ahead_of_time" "$demo" 9)\""
   ldd "$bin/ahead_of_time" >libraries
   if grep -iE 'llvm|vulkan|glfw' libraries; then fail "the runtime needs more than it should"; fi
   strip -o stripped.so "$lib/libsparkjit-runtime.so"

@@ -8,7 +8,7 @@
 #include "comparison.hpp"
 #include "random_motion.hpp"
 #include "random_scene.hpp"
-#include "scene_data.hpp"
+#include "scene_reader.hpp"
 #include "sparkjit/inspect.hpp"
 #include "sparkjit/world.hpp"
 
@@ -93,7 +93,7 @@ void read_scene_text(const std::string& input) {
   const Scene scene = Scene::parse(input, "nowhere/scene.toml", random_scene_bridge());
   list_kernels(scene, Listing::ir);
   // A scene may ask for much work, and get it.
-  if (scene.data().max_sprites > 1000 || scene.data().budget > 30) return;
+  if (scene.data().max_sprites > 1000 || scene.data().catalog.facts->budget > 30) return;
   exercise_both(input, [&](const WorldOptions& options) { return World(scene, options); });
 }
 

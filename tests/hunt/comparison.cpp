@@ -90,7 +90,51 @@ std::string act_as_host(World& world, Dice dice) {
 }
 
 std::string mode_name(const WorldOptions& mode) {
-  return fmt::format("{} on {} thread(s)", to_string(mode.isa), mode.threads);
+  return fmt::format("{} {} on {} thread(s)",
+                     mode.backend == BackendKind::evaluator ? "evaluated" : "compiled", to_string(mode.isa),
+                     mode.threads);
+}
+
+/// So much that the world collects, and renumbers its programs.
+void force_collection(World& world) { world.deliver("unheard", std::string(5 << 20, 'x')); }
+
+/// The host plays and steers the scene's effects, if it has any.
+std::string steer_effects(World& world, Dice dice) {
+  if (world.list_count() <= 3) return "";
+  const std::string name = dice.pick({"i", "j", "k"});
+  const std::string pose =
+      fmt::format(R"("at": [{}, 2.5], "angle": {})", dice.between(-9, 9), dice.pick({"0", "0", "1"}));
+  const std::string play =
+      fmt::format(R"("play", "effect": "{}", "scale": {}, {}{})", dice.pick({"one", "two"}),
+                  dice.pick({"1", "2"}), pose, dice.pick({"", "", R"(, "attach": "p")"}));
+  const std::string move = R"("instance.move", )" + pose;
+  const std::string command =
+      dice.one_in(2)   ? play
+      : dice.one_in(2) ? move
+                       : dice.pick({R"("instance.stop")", R"("instance.kill")", R"("instance.pause")",
+                                    R"("instance.pause")", R"("instance.resume")",
+                                    R"("instance.deliver", "event": "ping")"});
+  try {
+    const std::string result =
+        world.command(fmt::format(R"({{"command": {}, "name": "{}"}})", command, name));
+    // A rewind does not take ids back.
+    return command == play ? "" : result;
+  } catch (const Error&) {
+    return "refused";
+  }
+}
+
+/// Makes other calls and steps, and takes them back.
+void stray_and_rewind(World& world, Dice dice) {
+  Checkpoint checkpoint;
+  world.checkpoint(checkpoint);
+  for (int steps = dice.between(0, 4); steps > 0; --steps) {
+    if (dice.one_in(40)) force_collection(world);
+    act_as_host(world, Dice(dice.between(0, 1'000'000)));
+    steer_effects(world, Dice(dice.between(0, 1'000'000)));
+    world.step();
+  }
+  world.rewind(checkpoint);
 }
 
 /// Where each form in round brackets, and each line, starts and ends.
@@ -134,8 +178,12 @@ std::optional<std::string> find_difference(const std::string& text, std::uint32_
   const WorldOptions interpreter{.backend = BackendKind::interpreter};
   World reference(scene, interpreter);
   std::vector<World> worlds;
-  worlds.reserve(jit_modes.size() + 2);
+  worlds.reserve(jit_modes.size() + 4);
   for (const WorldOptions& mode : jit_modes) worlds.emplace_back(scene, mode);
+  constexpr std::array other_names{"rewound", "rewound on the interpreter", "saved from the interpreter",
+                                   "saved from the JIT"};
+  const std::size_t first_rewound = worlds.size();
+  for (const WorldOptions& mode : {jit_modes.back(), interpreter}) worlds.emplace_back(scene, mode);
 
   const int saved_step = Dice(seed).between(1, steps);
   const int collecting_step = Dice(seed + 1).between(steps / 2, 3 * steps);
@@ -145,25 +193,25 @@ std::optional<std::string> find_difference(const std::string& text, std::uint32_
       worlds.push_back(World::restore(scene, worlds[0].save(), interpreter));
     }
     const auto advance = [&](World& world) {
-      // So much that the world collects, and renumbers its programs.
-      if (step == collecting_step) world.deliver("unheard", std::string(5 << 20, 'x'));
-      const std::string refusal = act_as_host(world, Dice(seed * 1000 + step));
+      if (step == collecting_step) force_collection(world);
+      std::string refusal = act_as_host(world, Dice(seed * 1000 + step));
+      for (int n = 0; n < 2; ++n) refusal += steer_effects(world, Dice(seed * 1000 + 2 * step + n));
       world.step();
       return refusal + describe(world);
     };
     const std::string expected = advance(reference);
     for (std::size_t n = 0; n < worlds.size(); ++n) {
       const bool is_unbroken = n < jit_modes.size();
+      if (!is_unbroken && n < first_rewound + 2 && step % 3 == 0)
+        stray_and_rewind(worlds[n], Dice(seed + step));
       const std::string actual = advance(worlds[n]);
       const auto totals = [](const World& world) {
         return fmt::format("{} updates\n{}", world.statistics().updates, Error(world.errors()).what());
       };
       if (actual == expected && (!is_unbroken || totals(worlds[n]) == totals(reference))) continue;
       return fmt::format("step {}, {}:\n{:.600}{}\nbut the interpreter has\n{:.600}{}", step,
-                         is_unbroken             ? mode_name(jit_modes[n])
-                         : n == jit_modes.size() ? "saved from the interpreter"
-                                                 : "saved from the JIT",
-                         actual, totals(worlds[n]), expected, totals(reference));
+                         is_unbroken ? mode_name(jit_modes[n]) : other_names[n - first_rewound], actual,
+                         totals(worlds[n]), expected, totals(reference));
     }
   }
   for (std::size_t n = 0; coverage != nullptr && n < jit_modes.size(); ++n)
@@ -172,9 +220,10 @@ std::optional<std::string> find_difference(const std::string& text, std::uint32_
     const Drawn first = drawn(worlds[0], list);
     if (sorted(first) != sorted(drawn(reference, list)))
       return fmt::format("list {} looks different on the interpreter", list);
-    for (std::size_t n = 1; n < jit_modes.size(); ++n) {
+    for (std::size_t n = 1; n <= first_rewound; ++n) {
       if (drawn(worlds[n], list) != first)
-        return fmt::format("list {} is in another order with {}", list, mode_name(jit_modes[n]));
+        return fmt::format("list {} is in another order with {}", list,
+                           n < first_rewound ? mode_name(jit_modes[n]) : "rewinds");
     }
   }
   return std::nullopt;

@@ -18,8 +18,8 @@ struct Coverage {
 
 /// Runs a scene on the interpreter and in each JIT mode, with the same random calls from the host, and says
 /// where they first differ: in state, keys, waits, events or errors, or in draw order between the JIT modes.
-/// At a random step each back end is also saved, and continued on the other. Throws `Error` if the scene does
-/// not load.
+/// At a random step each back end is also saved, and continued on the other, and each strays and is rewound.
+/// Throws `Error` if the scene does not load.
 std::optional<std::string> find_difference(const std::string& scene, std::uint32_t seed,
                                            const std::vector<WorldOptions>& jit_modes, int steps,
                                            Coverage* coverage = nullptr);

@@ -16,10 +16,17 @@ int main(int argc, char** argv) try {
   const auto first = static_cast<std::uint32_t>(argc > 2 ? std::stoul(argv[2]) : 1000);
   const tbb::global_control allow_more_than_the_cores(tbb::global_control::max_allowed_parallelism, 5);
   std::vector<WorldOptions> modes;
-  for (const Isa isa : system_info().instruction_sets)
-    modes.push_back({.isa = isa,
-                     .threads = static_cast<unsigned>(2 * modes.size() + 1),
-                     .testing = {.compiles_every_script = modes.size() != 1, .threads_for_any_wave = true}});
+  for (const Isa isa : system_info().instruction_sets) {
+    for (const BackendKind backend : {BackendKind::compiled, BackendKind::evaluator}) {
+      const auto n = static_cast<unsigned>(modes.size());
+      modes.push_back(
+          {.backend = backend,
+           .isa = isa,
+           .threads = n % 5 + 1,
+           .testing = {
+               .compiles_every_script = n != 2, .threads_for_any_wave = true, .evaluated_calls = 3 * n}});
+    }
+  }
 
   std::uint32_t seed = first;
   for (; std::chrono::steady_clock::now() < end; ++seed) {

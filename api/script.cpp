@@ -1,0 +1,73 @@
+#include "engine.hpp"
+#include "snapshot.hpp"
+
+// The host's handle to a script.
+namespace sparkjit {
+namespace {
+
+std::vector<motion::Datum> read_forms(std::string_view source) {
+  const Snippet snippet = Snippet::whole(SourceFile::from_text(std::string(source), "<motion>"));
+  Diagnostics diagnostics;
+  std::vector<motion::Datum> forms = motion::read(snippet, diagnostics);
+  diagnostics.throw_if_any();
+  return forms;
+}
+
+/// Whether it has yet to end. Throws `Error` if its world is in the middle of a step.
+bool is_open(const ScriptData& script) {
+  if (script.owner != nullptr) script.owner->state().world.access.require_idle();
+  return script.owner != nullptr;
+}
+
+}  // namespace
+
+std::uint64_t Script::id() const { return data_->id; }
+std::uint64_t Script::serial() const { return data_->id + data_->era * serials_in_an_era; }
+bool Script::is_undone() const { return data_->is_undone; }
+ScriptState Script::state() const { return data_->state; }
+const std::optional<Diagnostic>& Script::error() const { return data_->error; }
+
+void Script::set(std::string_view parameter, const Value& value) {
+  if (is_open(*data_)) data_->parameters[fold_case(parameter)] = value;
+}
+
+void Script::trigger(std::string_view name) {
+  if (is_open(*data_)) data_->triggers.insert(fold_case(name));
+}
+
+void Script::pause() {
+  if (is_open(*data_)) data_->state = ScriptState::paused;
+}
+
+void Script::resume() {
+  if (is_open(*data_)) data_->state = ScriptState::running;
+}
+
+void Script::stop() {
+  if (is_open(*data_)) data_->owner->end(*data_, ScriptState::stopped);
+}
+
+void Script::on(std::string_view event, std::function<void(const Event&)> listener) {
+  if (is_open(*data_))
+    data_->listeners.emplace_back(data_->owner->state().catalog.symbols.intern(event), std::move(listener));
+}
+
+void Script::on_end(std::function<void(ScriptState)> listener) {
+  is_open(*data_) ? data_->end_listeners.push_back(std::move(listener)) : listener(data_->state);
+}
+
+std::string Script::snapshot() const {
+  if (!is_open(*data_)) throw Error("this program has ended, so it has no snapshot");
+  return print_json(snapshot_of(*data_, data_->owner->state().catalog));
+}
+
+std::string Script::hand_over() {
+  std::string bytes = snapshot();
+  stop();
+  return bytes;
+}
+
+std::string motion_to_json(std::string_view source) { return motion::to_json(read_forms(source)); }
+std::string motion_to_text(std::string_view source) { return motion::to_text(read_forms(source)); }
+
+}  // namespace sparkjit

@@ -1,0 +1,2 @@
+sparkjit_layer(backend)
+target_link_libraries(sparkjit_backend PUBLIC sparkjit_effect)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ir.hpp"
+
+namespace sparkjit::ir {
+
+struct ColumnUse {
+  ColumnId column = 0;
+  Encoding before = Encoding::uniform;  // What the kernel must be given.
+  Encoding after = Encoding::uniform;   // If wider, the kernel fills an array that the runtime supplies.
+
+  bool has_base = false;  // If it holds integers, its array counts from a base.
+
+  auto operator<=>(const ColumnUse&) const = default;
+};
+
+/// A function made for one arrangement of a block's columns: all that a code generator needs.
+struct Variant {
+  Function function;
+  std::vector<Level> levels;
+  std::vector<ColumnUse> columns;
+
+  auto operator<=>(const Variant&) const = default;
+};
+
+/// The columns that `function` reads or writes, in order.
+std::vector<ColumnId> touched_columns(const Function& function);
+
+/// Takes the touched columns as they are stored now, and says how they are before and after a call. A
+/// function that `repeats` on one block is given the encodings that it would settle on, so that one variant
+/// serves for life.
+void plan_columns(const Function& function, std::vector<ColumnUse>& columns, bool repeats);
+
+/// Moves all that is equal across a block out of the lanes, and keeps only the skips that pay.
+Variant specialise(const Function& function, std::vector<ColumnUse> columns);
+
+/// Turns its numbers into parameters and returns their values, which leaves only its shape.
+std::vector<Word> lift_constants(Variant& variant);
+
+}  // namespace sparkjit::ir

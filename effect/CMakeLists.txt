@@ -1,0 +1,3 @@
+sparkjit_layer(effect)
+target_link_libraries(sparkjit_effect PUBLIC sparkjit_kernels)
+sparkjit_optimise_for_size(effect)

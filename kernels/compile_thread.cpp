@@ -1,0 +1,86 @@
+#include "compile_thread.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+
+#include "attempt.hpp"
+#include "float_mode.hpp"
+
+namespace sparkjit {
+
+CompileThread& CompileThread::of_process() {
+  // Never destroyed, since a host's static world may outlive any static of ours.
+  static auto* const instance = [] {
+    std::atexit(stop_for_good);
+    return new CompileThread;
+  }();
+  // LLVM's statics must not be destroyed while it compiles, and it makes some after that handler is set.
+  // The thread that calls `exit` destroys its own objects before any static.
+  thread_local const struct AtThreadExit {
+    ~AtThreadExit() {
+      if (gettid() == getpid()) stop_for_good();
+    }
+  } guard;
+  return *instance;
+}
+
+void CompileThread::stop_for_good() {
+  CompileThread& self = of_process();
+  std::unique_lock lock(self.queue_mutex_);
+  self.is_stopped_ = true;
+  self.queue_.clear();
+  std::thread thread = std::move(self.thread_);
+  lock.unlock();
+  if (thread.joinable()) thread.join();
+}
+
+void CompileThread::request(const Kernel& kernel, Isa isa, CompilerMaker make_compiler) {
+  const std::scoped_lock lock(queue_mutex_);
+  if (is_stopped_) return;
+  queue_.push_back({kernel.weak_from_this(), isa, make_compiler});
+  if (is_serving_) return;
+  if (thread_.joinable()) thread_.join();
+  // The host's signals are not for this thread. If it cannot start, the next request tries again.
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  is_serving_ = !attempt([&] { thread_ = std::thread(&CompileThread::serve, this); });
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  // A batch thread never takes a core from the game just because it has woken.
+  const sched_param no_priority{};
+  if (is_serving_) pthread_setschedparam(thread_.native_handle(), SCHED_BATCH, &no_priority);
+}
+
+void CompileThread::serve() {
+  for (std::unique_lock lock(queue_mutex_);; lock.lock()) {
+    is_serving_ = !queue_.empty();
+    if (!is_serving_) return;
+    const Request request = std::move(queue_.front());
+    queue_.pop_front();
+    lock.unlock();
+    // A kernel that cannot be compiled goes on being evaluated, with the same results.
+    if (const auto kernel = request.kernel.lock())
+      attempt([&] { compile(*kernel, request.isa, request.make_compiler); });
+  }
+}
+
+void CompileThread::compile(const Kernel& kernel, Isa isa, CompilerMaker make_compiler) {
+  const FloatMode mode;
+  const std::scoped_lock lock(compiler_mutex_);
+  if (kernel.machine_code() != nullptr) return;
+  const auto start = std::chrono::steady_clock::now();
+  std::unique_ptr<KernelCompiler>& compiler = compilers_[isa];
+  if (!compiler) compiler = make_compiler(isa);
+  if (!compiler) return;
+  MachineCode code = compiler->compile(kernel.variant);
+  kernel.counters->kernels += code.is_new ? 1 : 0;
+  kernel.counters->nanoseconds += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  kernel.set_machine_code(std::move(code));
+}
+
+}  // namespace sparkjit

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "kernel.hpp"
+#include "kernel_table.hpp"
+
+namespace sparkjit {
+
+/// Below this many lanes, a block's fixed costs outweigh what its uniform columns save.
+inline constexpr std::uint32_t small_block = 256;
+
+/// Worlds that agree on these can share kernels.
+struct KernelTarget {
+  Isa isa = Isa::sse2;
+  const sj_kernels* precompiled = nullptr;
+
+  auto operator<=>(const KernelTarget&) const = default;
+};
+
+/// Which part of a program, and what the sprites that it acts on hold.
+struct PartId {
+  CodeId code = 0;
+  std::uint32_t part = 0;
+  ScalarType scalar_type = ScalarType::floats;
+};
+
+/// The parts of a code that a sprite may run.
+std::vector<PartId> parts_of(const Programs& programs, CodeId code);
+
+/// Variants that are known to be useful before a program runs, each wider than the one before.
+enum class StandardVariant {
+  single,  // One sprite.
+  small,   // Every column varies but those that seldom do.
+  any,
+};
+
+/// A lowered part, and the variants that blocks have asked for. Threads may share it.
+class PartKernels {
+ public:
+  PartKernels(const Catalog& catalog, PartId id, KernelTarget target,
+              std::shared_ptr<CompileCounters> counters);
+
+  /// The columns that it reads or writes.
+  const std::vector<ColumnId>& touched() const { return touched_; }
+  /// A kernel whose columns are at least as wide as `encodings`, which are those of `touched`.
+  const Kernel& choose(std::vector<Encoding> encodings, std::uint32_t lanes);
+  const Kernel& standard(StandardVariant variant);
+  std::vector<std::shared_ptr<const Kernel>> all() const;
+
+ private:
+  std::vector<Encoding> encodings_of(StandardVariant variant) const;
+  /// Small blocks gain too little from variants of their own, so they share a few.
+  std::vector<Encoding> for_small_block(std::vector<Encoding> encodings, std::uint32_t lanes);
+  const Kernel& find_or_make(const std::vector<Encoding>& encodings);
+  const Kernel& prefer_precompiled(const Kernel& exact);
+
+  Part part_;
+  bool repeats_;
+  KernelTarget target_;
+  std::shared_ptr<CompileCounters> counters_;
+  std::vector<ColumnId> touched_;
+  std::vector<ir::ColumnUse> uses_;
+  std::vector<Encoding> small_encodings_;
+  mutable std::mutex mutex_;
+  std::vector<std::shared_ptr<const Kernel>> kernels_;
+  std::map<std::vector<Encoding>, const Kernel*> by_encodings_;
+};
+
+}  // namespace sparkjit
