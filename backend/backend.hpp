@@ -32,7 +32,9 @@ struct SpriteRun {
   ColumnView progress;
   Word ended = 0;
 
-  bool runs_singly = false;  // A hint when adding: the scene runs this sprite by itself.
+  // Hints when adding.
+  bool runs_singly = false;  // The scene runs this sprite by itself.
+  bool is_restored = false;
 
   const ColumnView& operator[](ColumnId id) const { return columns[id]; }
   const ColumnView& property(PropertyId id) const { return columns[column::of(id)]; }

@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 add_subdirectory(api)
 add_subdirectory(draw)
+add_subdirectory(effects)
 add_subdirectory(peers)
 add_subdirectory(survey)
 

@@ -23,7 +23,8 @@ Contender engine(const char* name, const LoadScene& load, int warm_steps, Backen
 
 std::vector<Contender> engines(const LoadScene& load, int warm_steps, bool interpreted) {
   std::vector all = {engine(column::jit, load, warm_steps, BackendKind::compiled, 1),
-                     engine(column::threads, load, warm_steps, BackendKind::compiled, 0)};
+                     engine(column::threads, load, warm_steps, BackendKind::compiled, 0),
+                     engine(column::evaluator, load, warm_steps, BackendKind::evaluator, 1)};
   if (interpreted) all.push_back(engine(column::interpreter, load, warm_steps, BackendKind::interpreter, 1));
   return all;
 }

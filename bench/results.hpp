@@ -11,11 +11,12 @@ namespace sparkjit::bench {
 
 /// The contenders' names.
 namespace column {
-inline constexpr auto jit = "jit", threads = "jit-threads", interpreter = "interpreter";
+inline constexpr auto jit = "jit", threads = "jit-threads", evaluator = "evaluator",
+                      interpreter = "interpreter";
 inline constexpr auto yardstick = "jit-fountain", memory = "memory";
 inline constexpr std::array peers = {"c++", "ispc", "luajit", "switch", "coroutines"};
-inline constexpr std::array all = {jit,      threads,  interpreter, peers[0],  peers[1],
-                                   peers[2], peers[3], peers[4],    yardstick, memory};
+inline constexpr std::array all = {jit,      threads,  evaluator, interpreter, peers[0], peers[1],
+                                   peers[2], peers[3], peers[4],  yardstick,   memory};
 /// Stands for whichever peer was fastest in a row.
 inline constexpr auto fastest_peer = "fastest peer";
 }  // namespace column

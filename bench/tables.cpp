@@ -46,13 +46,15 @@ std::string size_label(int size) {
   return size % 1000 == 0 ? fmt::format("{}k", size / 1000) : std::to_string(size);
 }
 
-const Cells ratio_headers = {"jit over fastest peer", "cost over fountain", "thread speed-up"};
+const Cells ratio_headers = {"jit over fastest peer", "cost over fountain", "thread speed-up",
+                             "over evaluator"};
 
 template <typename Result>
 Cells ratios(const Result& result) {
   return {ratio(result.speed(column::jit, column::fastest_peer)),
           ratio(result.speed(column::yardstick, column::jit)),
-          ratio(result.speed(column::threads, column::jit))};
+          ratio(result.speed(column::threads, column::jit)),
+          ratio(result.speed(column::jit, column::evaluator))};
 }
 
 Cells joined(Cells cells, const Cells& more) {
@@ -80,15 +82,19 @@ std::string summary_table(const std::vector<Headline>& all) {
   Cells header = {"workload", "jit, ns"};
   for (const char* peer : column::peers) header.push_back(fmt::format("over {}", peer));
   std::vector<Cells> table = {joined(header, ratio_headers)};
-  std::vector<std::optional<double>> speeds;
+  std::vector<std::optional<double>> speeds, over_evaluator;
   for (const Headline& headline : all) {
     Cells cells = {headline.workload, number(headline.update_nanoseconds(column::jit))};
     for (const char* peer : column::peers) cells.push_back(ratio(headline.speed(column::jit, peer)));
     table.push_back(joined(cells, ratios(headline)));
     if (const auto speed = headline.speed(column::jit, column::fastest_peer)) speeds.push_back(speed);
+    if (const auto speed = headline.speed(column::jit, column::evaluator)) over_evaluator.push_back(speed);
   }
   std::string text =
       markdown("The JIT's speed, as the geometric mean of 100 thousand and 1 million sprites", table);
+  if (!over_evaluator.empty())
+    text += fmt::format("\nOver {} workloads, the evaluator takes **{}** the JIT's time.\n",
+                        over_evaluator.size(), ratio(geometric_mean(over_evaluator)));
   if (speeds.empty()) return text;
   return text + fmt::format("\nGeometric mean over {} workloads, on one thread: **{}** the fastest peer.\n",
                             speeds.size(), ratio(geometric_mean(speeds)));

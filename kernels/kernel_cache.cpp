@@ -60,6 +60,14 @@ const Kernel& KernelCache::kernel(PartId id, std::span<const Column> columns, st
   return *choice.kernel;
 }
 
+const Kernel* KernelCache::compiled_kernel(PartId id, std::span<const Column> columns, std::uint32_t lanes) {
+  const std::scoped_lock lock(mutex_);
+  const PartKernels& kernels = *entry(id).kernels;
+  std::vector<Encoding> encodings;
+  for (const ColumnId column : kernels.touched()) encodings.push_back(columns[column].encoding);
+  return kernels.find_compiled(encodings, lanes);
+}
+
 KernelCache::Entry& KernelCache::entry(PartId id) {
   if (id.code >= entries_.size()) entries_.resize(catalog_.programs.code_count());
   std::vector<Entry>& entries = entries_[id.code];

@@ -35,6 +35,9 @@ class KernelCache {
   void prepare(CodeId code);
   /// A kernel whose columns are at least as wide as these.
   const Kernel& kernel(PartId id, std::span<const Column> columns, std::uint32_t lanes);
+  /// One that needs no compiling, or null. A restored block is stored more simply than the one that was
+  /// saved.
+  const Kernel* compiled_kernel(PartId id, std::span<const Column> columns, std::uint32_t lanes);
   void renumber(const Renumbering& ids) { ids.rearrange(entries_); }
 
  private:

@@ -44,7 +44,22 @@ const Kernel& PartKernels::choose(std::vector<Encoding> encodings, std::uint32_t
   if (lanes < small_block) encodings = for_small_block(std::move(encodings), lanes);
   if (kernels_.size() >= most_variants && !by_encodings_.contains(encodings))
     encodings = encodings_of(StandardVariant::any);
-  return prefer_precompiled(find_or_make(encodings));
+  const Kernel& kernel = prefer_precompiled(find_or_make(encodings));
+  if (lanes >= small_block) for_large_blocks_.insert(&kernel);
+  return kernel;
+}
+
+const Kernel* PartKernels::find_compiled(std::span<const Encoding> encodings, std::uint32_t lanes) const {
+  const std::scoped_lock lock(mutex_);
+  const Kernel* best = nullptr;
+  for (const std::shared_ptr<const Kernel>& kernel : kernels_) {
+    const bool fits =
+        kernel->machine_code() != nullptr &&
+        (lanes < small_block || for_large_blocks_.contains(kernel.get())) &&
+        std::ranges::equal(kernel->columns, encodings, std::greater_equal(), &ir::ColumnUse::before);
+    if (fits && (best == nullptr || kernel->cost < best->cost)) best = kernel.get();
+  }
+  return best;
 }
 
 const Kernel& PartKernels::standard(StandardVariant variant) {
@@ -77,11 +92,11 @@ const Kernel& PartKernels::find_or_make(const std::vector<Encoding>& encodings) 
   if (const auto known = by_encodings_.find(encodings); known != by_encodings_.end()) return *known->second;
   std::vector<ir::ColumnUse> columns = uses_;
   for (std::size_t n = 0; n < columns.size(); ++n) columns[n].before = columns[n].after = encodings[n];
-  ir::plan_columns(part_.function, columns, repeats_);
-  auto kernel = std::ranges::find_if(kernels_, [&](const auto& other) { return other->columns == columns; });
+  ir::Variant variant = ir::specialise(part_.function, std::move(columns), repeats_);
+  auto kernel =
+      std::ranges::find_if(kernels_, [&](const auto& other) { return other->columns == variant.columns; });
   if (kernel == kernels_.end()) {
-    const auto made = std::make_shared<Kernel>(part_, ir::specialise(part_.function, std::move(columns)),
-                                               lane_ops(target_.isa), counters_);
+    const auto made = std::make_shared<Kernel>(part_, std::move(variant), lane_ops(target_.isa), counters_);
     if (const KernelFunction function = target_.precompiled != nullptr
                                             ? aot::find(*target_.precompiled, made->variant, target_.isa)
                                             : nullptr) {
@@ -89,6 +104,10 @@ const Kernel& PartKernels::find_or_make(const std::vector<Encoding>& encodings) 
       ++counters_->kernels;
     }
     kernel = kernels_.insert(kernel, made);
+    // These are what a block has once it has run.
+    std::vector<Encoding> settled(encodings.size());
+    std::ranges::transform(made->columns, settled.begin(), &ir::ColumnUse::before);
+    by_encodings_[settled] = made.get();
   }
   return *(by_encodings_[encodings] = kernel->get());
 }

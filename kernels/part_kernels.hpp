@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "kernel.hpp"
 #include "kernel_table.hpp"
@@ -46,6 +47,8 @@ class PartKernels {
   const std::vector<ColumnId>& touched() const { return touched_; }
   /// A kernel whose columns are at least as wide as `encodings`, which are those of `touched`.
   const Kernel& choose(std::vector<Encoding> encodings, std::uint32_t lanes);
+  /// The narrowest that blocks of this size have run and that is wide enough, or null.
+  const Kernel* find_compiled(std::span<const Encoding> encodings, std::uint32_t lanes) const;
   const Kernel& standard(StandardVariant variant);
   std::vector<std::shared_ptr<const Kernel>> all() const;
 
@@ -66,6 +69,7 @@ class PartKernels {
   mutable std::mutex mutex_;
   std::vector<std::shared_ptr<const Kernel>> kernels_;
   std::map<std::vector<Encoding>, const Kernel*> by_encodings_;
+  std::set<const Kernel*> for_large_blocks_;
 };
 
 }  // namespace sparkjit

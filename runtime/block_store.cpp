@@ -6,7 +6,9 @@
 namespace sparkjit {
 namespace {
 
-std::size_t bytes_of(Encoding encoding, std::uint32_t lanes) { return static_cast<std::size_t>(encoding) * lanes; }
+std::size_t bytes_of(Encoding encoding, std::uint32_t lanes) {
+  return static_cast<std::size_t>(encoding) * lanes;
+}
 std::uint8_t* narrow_array(const Column& column) { return static_cast<std::uint8_t*>(column.array); }
 std::uint32_t capacity_for(std::uint32_t lanes) { return std::bit_ceil(std::max(lanes, widest_round)); }
 
@@ -32,7 +34,7 @@ void BlockStore::recycle(Block& block) {
   reset_columns(block, 0, 0);
   block.group = nullptr;
   block.lanes = block.live_count = block.history = 0;
-  block.newborn = block.is_joiner = block.alone = block.has_watched = false;
+  block.newborn = block.is_joiner = block.alone = block.is_restored = block.has_watched = false;
   block.named_lanes.clear();
   const tbb::spin_mutex::scoped_lock lock(mutex_);
   spare_.push_back(&block);
@@ -78,8 +80,9 @@ void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t widt
 }
 
 void BlockStore::convert(const Block& block, Column& column, ScalarType to) {
-  map(block, column,
-      [&](Word value) { return to == ScalarType::floats ? bits_of(to_float(value)) : to_int(float_of(value)); });
+  map(block, column, [&](Word value) {
+    return to == ScalarType::floats ? bits_of(to_float(value)) : to_int(float_of(value));
+  });
 }
 
 void BlockStore::narrow(const Block& block, Column& column) {
@@ -109,7 +112,8 @@ void BlockStore::gather(const Block& block, Column& column, const Word* table, c
 
 void BlockStore::compress(const Column& to, std::uint32_t at, const Column& from, const Lanes& lanes) const {
   if (from.encoding == Encoding::wide) ops_.compress(to.words() + at, from.words(), lanes);
-  if (from.encoding == Encoding::narrow) ops_.compress_narrow(narrow_array(to) + at, narrow_array(from), lanes);
+  if (from.encoding == Encoding::narrow)
+    ops_.compress_narrow(narrow_array(to) + at, narrow_array(from), lanes);
 }
 
 void BlockStore::append(Block& to, Block& from, const Lanes& lanes) {

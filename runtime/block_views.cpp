@@ -32,6 +32,7 @@ Block& BlockViews::make_block(const SpriteRun& run) {
   block.add_lanes(run.lanes);
   block.code = storage_.catalog.programs[run[column::program].bits(0)].code;
   block.alone = run.runs_singly;
+  block.is_restored = run.is_restored;
   storage_.reset_locals(block);
   for (ColumnId id = 0; id < run.columns.size(); ++id) store.assign(block, block.columns[id], run[id]);
   if (!run.state.empty()) import_state(block, *storage_.codes[block.code].state, run.state);

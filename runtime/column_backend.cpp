@@ -57,6 +57,9 @@ class ColumnBackend final : public Backend {
     block.lists = storage_.groups.intern(lists_);
     storage_.live += block.live_count;
     storage_.narrow_columns(block);
+    // Specialising a long program takes milliseconds, which a step should not spend.
+    if (block.lanes >= small_block && block.code != 0 && !run.is_restored)
+      storage_.kernels.kernel({block.code, 0, storage_.scalar_type(block)}, block.columns, block.lanes);
     storage_.named.locate(block);
     storage_.groups.adopt_with_past(block, run.past);
   }

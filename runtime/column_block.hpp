@@ -30,6 +30,7 @@ struct Block {
   bool newborn = false;
   bool is_joiner = false;    // Only as a wave ends: it has yet to run in this pass.
   bool alone = false;        // Takes in no other sprite, so that its own can be run in place.
+  bool is_restored = false;  // From a saved world.
   bool has_watched = false;  // May hold a sprite that programs can see.
 
   std::uint32_t history = 0;  // Past positions that are up to date.

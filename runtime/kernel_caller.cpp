@@ -3,8 +3,10 @@
 namespace sparkjit {
 
 const Kernel& KernelCaller::prepare(Block& block, CodeId code, std::uint32_t part) {
-  const Kernel& kernel =
-      storage_.kernels.kernel({code, part, storage_.scalar_type(block)}, block.columns, block.lanes);
+  const PartId id{code, part, storage_.scalar_type(block)};
+  const Kernel* const known =
+      block.is_restored ? storage_.kernels.compiled_kernel(id, block.columns, block.lanes) : nullptr;
+  const Kernel& kernel = known != nullptr ? *known : storage_.kernels.kernel(id, block.columns, block.lanes);
   for (const ir::ColumnUse& use : kernel.columns) {
     Column& column = block.columns[use.column];
     if (column.encoding < use.before) storage_.blocks.widen(block, column, use.before);

@@ -21,10 +21,8 @@ std::vector<std::string> rows_of(const World& world, const std::string& list, bo
   world.read(world.list(list), "green", greens);
   std::vector<std::string> rows;
   for (std::size_t n = 0; n < sprites.size(); ++n) {
-    // The world's coordinates are floats, and adding 0 makes every zero and NaN print alike.
-    const auto shown = [](double value) {
-      return std::isnan(value) ? 0.5F : static_cast<float>(value) + 0.0F;
-    };
+    // The world's coordinates are floats, and adding 0 makes every zero print alike.
+    const auto shown = [](double value) { return static_cast<float>(value) + 0.0F; };
     const SpriteState& sprite = sprites[n];
     if (!only_red || greens[n] == 0)
       rows.push_back(fmt::format("{} {} {} {} {} {}", shown(sprite.xpos), shown(sprite.ypos),
@@ -38,7 +36,7 @@ TEST(EffectsDifferential, AnInstanceEqualsItsFileRunAloneAmongOthersThatStartAnd
   const Scratch scratch;
   const std::string stage =
       scratch.write("stage.toml", "rate = 10\neffect = [{ name = 'fx', file = 'fx.toml' }]");
-  int compared = 0;
+  int compared = 0, steps_compared = 0;
   for (std::uint32_t seed = 1; compared < 60 && !HasFailure(); seed += 2) {
     const std::string text = without_limit(random_scene(seed, static_cast<int>(seed % 40)));
     if (text.find("program =") != std::string::npos) continue;
@@ -65,8 +63,19 @@ TEST(EffectsDifferential, AnInstanceEqualsItsFileRunAloneAmongOthersThatStartAnd
       alone.step();
       if (alone.statistics().live >= 1000 || run_errors(alone).find("max_sprites") != std::string::npos)
         break;
+      // An instance multiplies by the 0 in its `down`, which a scene alone leaves out.
+      const auto is_finite = [](const SpriteState& sprite) {
+        return std::isfinite(sprite.xpos + sprite.ypos + sprite.xvel + sprite.yvel);
+      };
+      if (!std::ranges::all_of(alone.named_sprites(), is_finite, &NamedSprite::state) ||
+          !std::ranges::all_of(std::array{0, 1, 2},
+                               [&](int list) { return std::ranges::all_of(alone.sprites(list), is_finite); }))
+        break;
+      ++steps_compared;
       for (const std::string list : {"a", "b", "c"})
-        ASSERT_EQ(rows_of(world, "fx." + list, true), rows_of(alone, list, false)) << n << "\n" << text;
+        ASSERT_THAT(rows_of(world, "fx." + list, true), testing::ContainerEq(rows_of(alone, list, false)))
+            << n << "\n"
+            << text;
       std::vector<Event> events = world.events();
       std::erase_if(events, [&](const Event& event) {
         return event.instance != *watched || event.name == "effect:finished";
@@ -74,6 +83,7 @@ TEST(EffectsDifferential, AnInstanceEqualsItsFileRunAloneAmongOthersThatStartAnd
       ASSERT_EQ(events.size(), alone.events().size()) << n << "\n" << text;
     }
   }
+  EXPECT_GT(steps_compared, 500);
 }
 
 TEST(EffectsDifferential, BackEndsAgreeAlsoAcrossSavesAndRewinds) {
@@ -83,7 +93,7 @@ prewarm = 0.2
 list = [{ name = "bits", blur = "followers" }]
 sprite = [{ lists = ["bits"], count = 3, box = [1, 1], face_motion = true, spread = { xvel = 30, yvel = 30 }, motion = """
   (for 0.8 (set! xvel (+ (vec-x (flow-at)) (count a) (of q xpos))) (when (touching tiles) (set! ypos (vec-y hit-normal)))
-    (when (touching a) (impulse q (vec 1 2)))) (destroy)""" }])x");
+    (when (touching a) (impulse center down 2 :on q))) (destroy)""" }])x");
   const std::string plays = fmt::format(R"x([[effect]]
 name = "inner"
 file = '{}'

@@ -139,7 +139,7 @@ TEST_P(Effects, InAssemblyKeepTheirPlacesThroughManySmallMoves) {
 
 TEST_P(Effects, KeepTheWorldsDownAndItsFlows) {
   World world = stage("flow = [{ name = 'lift', direction = 'up', strength = 3 }]\n" +
-                          lone("(while true (gravity 10) (emit wind (flow-at)))"),
+                          lone("(emit wind (flow-at)) (force center down 10)"),
                       "flow = [{ name = 'wind', direction = 'right', strength = 8 }]");
   play(world, {.angle = quarter_turn, .scale = 2});
   world.step();
@@ -153,7 +153,7 @@ TEST_P(Effects, KeepTheWorldsDownAndItsFlows) {
 TEST_P(Effects, SeeCountAndHitWhatIsOuter) {
   const std::string effect = "outer = ['hero', 'crowd', 'ground']\n" +
                              lone(
-                                 "(emit sees (vec (of hero xpos) (of hero ypos) (count crowd))) (until "
+                                 "(emit sees (vec (of hero xpos) (of hero ypos) (count crowd))) (wait-until "
                                  "(touching ground)) (emit lands hit-normal)",
                                  "xvel = 10\nbox = [1, 1]");
   World world =

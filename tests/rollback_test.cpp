@@ -112,7 +112,7 @@ TEST_P(Columns, ThatAreOnlyFoundOrReadChangeNothing) {
 }
 
 TEST(SharedKernels, AreCompiledOnceForAllWorldsOfAScene) {
-  const Scene scene = Scene::load(SPARKJIT_SOURCE_DIR "/examples/mixed.toml");
+  const Scene scene = Scene::load(SPARKJIT_SOURCE_DIR "/examples/fountain.toml");
   scene.prepare();
   World world(scene, {.backend = BackendKind::compiled});
   const double seconds = world.statistics().compile_seconds;
@@ -124,7 +124,7 @@ TEST(SharedKernels, AreCompiledOnceForAllWorldsOfAScene) {
 }
 
 TEST(SharedKernels, ServeWorldsOnSeveralThreads) {
-  const Scene scene = Scene::load(SPARKJIT_SOURCE_DIR "/examples/mixed.toml");
+  const Scene scene = Scene::load(SPARKJIT_SOURCE_DIR "/examples/fountain.toml");
   const auto hash_with = [&](BackendKind backend) {
     World world(scene, {.backend = backend, .threads = 1});
     step(world, 60);

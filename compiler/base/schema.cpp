@@ -97,7 +97,9 @@ void Schema::use_instances() {
   Attribute& origin = attribute_of(origin_ = declare("%origin", PropertyType::integer));
   origin.most = static_cast<Word>(Origin::proxy);
   origin.is_inherited = false;
-  attribute_of(declare("%flow-set", PropertyType::integer)).is_usually_uniform = true;
+  Attribute& flow_set = attribute_of(declare("%flow-set", PropertyType::integer));
+  flow_set.is_usually_uniform = true;
+  flow_set.is_hashed = false;
   use("angle");
 }
 

@@ -132,6 +132,29 @@ std::vector<bool> find_skips_that_pay(Function& function, const std::vector<Leve
   return pays;
 }
 
+/// Notes that a column is given an array. Returns whether the kernel must then be given it in another
+/// encoding.
+bool widen(std::vector<ColumnUse>& columns, ColumnId id, bool repeats) {
+  ColumnUse& use = *std::ranges::lower_bound(columns, id, {}, &ColumnUse::column);
+  use.after = Encoding::wide;
+  if (use.before == Encoding::wide || (use.before == Encoding::uniform && !repeats)) return false;
+  use.before = Encoding::wide;
+  return true;
+}
+
+/// Levels alone find most of what splitting would, in a small part of the time.
+void widen_what_varies(const Function& function, std::vector<ColumnUse>& columns) {
+  for (bool changed = true; std::exchange(changed, false);) {
+    const std::vector<Encoding> encodings = encodings_by_column(columns);
+    const std::vector<Level> levels = find_levels(function, encodings);
+    for (const Instruction& store : function.code) {
+      if (store.op == Op::store && encodings[store.index] == Encoding::uniform &&
+          levels[store.arguments[0]] != Level::block)
+        changed |= widen(columns, store.index, true);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<ColumnId> touched_columns(const Function& function) {
@@ -144,23 +167,15 @@ std::vector<ColumnId> touched_columns(const Function& function) {
   return columns;
 }
 
-void plan_columns(const Function& function, std::vector<ColumnUse>& columns, bool repeats) {
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const Instruction& instruction : Splitter(function, columns).split().code) {
-      if (instruction.op != Op::store_array) continue;
-      ColumnUse& use = *std::ranges::lower_bound(columns, instruction.index, {}, &ColumnUse::column);
-      use.after = Encoding::wide;
-      if (use.before == Encoding::narrow || (use.before == Encoding::uniform && repeats)) {
-        use.before = Encoding::wide;
-        changed = true;
-      }
+Variant specialise(const Function& function, std::vector<ColumnUse> columns, bool repeats) {
+  if (repeats) widen_what_varies(function, columns);
+  Function split;
+  for (bool changed = true; std::exchange(changed, false);) {
+    split = Splitter(function, columns).split();
+    for (const Instruction& store : split.code) {
+      if (store.op == Op::store_array) changed |= widen(columns, store.index, repeats);
     }
   }
-}
-
-Variant specialise(const Function& function, std::vector<ColumnUse> columns) {
-  Function split = Splitter(function, columns).split();
   prune(split, find_skips_that_pay(split, find_levels(split, {})));
   verify(split);
   std::vector<Level> levels = find_levels(split, {});

@@ -26,13 +26,10 @@ struct Variant {
 /// The columns that `function` reads or writes, in order.
 std::vector<ColumnId> touched_columns(const Function& function);
 
-/// Takes the touched columns as they are stored now, and says how they are before and after a call. A
-/// function that `repeats` on one block is given the encodings that it would settle on, so that one variant
-/// serves for life.
-void plan_columns(const Function& function, std::vector<ColumnUse>& columns, bool repeats);
-
-/// Moves all that is equal across a block out of the lanes, and keeps only the skips that pay.
-Variant specialise(const Function& function, std::vector<ColumnUse> columns);
+/// Moves all that is equal across a block out of the lanes, and keeps only the skips that pay. `columns` are
+/// the touched ones as they are stored now. A function that `repeats` on one block is made for the encodings
+/// that it would settle on, so that one variant serves for life.
+Variant specialise(const Function& function, std::vector<ColumnUse> columns, bool repeats);
 
 /// Turns its numbers into parameters and returns their values, which leaves only its shape.
 std::vector<Word> lift_constants(Variant& variant);

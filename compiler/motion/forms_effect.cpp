@@ -94,7 +94,11 @@ class Play {
   std::array<Operand, 4> tint_parts() {
     Color color;
     if (given_[tint] != nullptr) {
-      const Term given = value(tint);
+      // Here `red`, `green` and `blue` are colours, and not the sprite's properties.
+      const Datum& datum = *given_[tint];
+      const bool is_color = datum.is_symbol() && parse_color(datum.text) &&
+                            expander_.scopes.find_binding(datum.word, use_.scope) == nullptr;
+      const Term given = is_color ? Term::of(name(expander_.symbols.intern(datum.text))) : value(tint);
       if (given.type != Type::name || given.parts[0].is_slot) {
         const Term parts = types_.as_vector(given);
         return {parts.parts[0], parts.parts[1], parts.parts[2], number(1)};
@@ -132,7 +136,8 @@ constexpr std::array effect_built_ins{
     BuiltIn{"%has-instances", 0, 0,
             [](const Use& use) { return Term::of(flag(use.expander.facts.has_instances())); }},
     BuiltIn{"%instance-down", 0, 0, expand_instance_vector<clock_field::down_x>},
-    BuiltIn{"%move-axis", 0, 0, expand_instance_vector<clock_field::first_of_move + Word{frame_field::axis_x}>},
+    BuiltIn{"%move-axis", 0, 0,
+            expand_instance_vector<clock_field::first_of_move + Word{frame_field::axis_x}>},
     BuiltIn{"%move-shift", 0, 0, expand_instance_vector<clock_field::first_of_move + Word{frame_field::x}>},
 };
 

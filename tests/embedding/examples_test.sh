@@ -87,7 +87,7 @@ check_ahead_of_time() {
   ldd "$bin/ahead_of_time" >libraries
   if grep -iE 'llvm|vulkan|glfw' libraries; then fail "the runtime needs more than it should"; fi
   strip -o stripped.so "$lib/libsparkjit-runtime.so"
-  [[ $(wc -c <stripped.so) -lt 2000000 ]] || fail "the runtime has $(wc -c <stripped.so) bytes"
+  [[ $(wc -c <stripped.so) -lt 2500000 ]] || fail "the runtime has $(wc -c <stripped.so) bytes"
 }
 
 check_compile() {

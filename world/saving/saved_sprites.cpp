@@ -98,7 +98,12 @@ class Reader {
       column = read_values(catalog_.programs.scalar_type(program) == ScalarType::floats ? Kind::number
                                                                                         : Kind::integer);
     const std::vector<ColumnView> state = read_state(catalog_.programs.tree_of(program));
-    state_.backend->add({.lanes = lanes_, .lists = lists, .columns = columns, .past = past, .state = state});
+    state_.backend->add({.lanes = lanes_,
+                         .lists = lists,
+                         .columns = columns,
+                         .past = past,
+                         .state = state,
+                         .is_restored = true});
   }
 
   std::vector<ColumnView> read_columns() {
