@@ -25,6 +25,7 @@ moving() {
 
 still fountain 400 --size 960x540
 still spark-demo 80
+still arcade 290
 still campfire 400
 still comets 150
 still shoal 420

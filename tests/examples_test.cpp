@@ -37,7 +37,7 @@ void note(std::vector<double>& history, double value) {
 // The hashes are the interpreter's. A change to one changes what users see.
 TEST_P(Examples, KeepTheirHashes) {
   const std::map<std::string, std::uint64_t> hashes{
-      {"blur-comparison", 0x9b148c32296e6218}, {"boat", 0xf1cd1f4a9c8a73e0},
+      {"arcade", 0x0000000000000000}, {"blur-comparison", 0x9b148c32296e6218}, {"boat", 0xf1cd1f4a9c8a73e0},
       {"campfire", 0xf79ff7ef78d71147},        {"comets", 0x5605f095dff9f5d8},
       {"firework", 0xb2e535cb17ab7849},        {"fountain", 0x7cedfdd227e0c329},
       {"guardians", 0x02e0632fe7199270},       {"homing", 0x3e668b54e6b713d2},
