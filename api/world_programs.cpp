@@ -66,7 +66,9 @@ std::vector<Script> World::load_module(const std::string& name, std::string_view
   return handles(changing(*engine_).scene().scripts().load_module(name, source));
 }
 
-void World::remove_module(const std::string& name) { changing(*engine_).scene().scripts().remove_module(name); }
+void World::remove_module(const std::string& name) {
+  changing(*engine_).scene().scripts().remove_module(name);
+}
 std::vector<std::string> World::modules() const { return engine_->scene().scripts().modules; }
 std::vector<Script> World::scripts() const { return handles(engine_->scene().scripts().active()); }
 

@@ -93,8 +93,9 @@ std::string compile_long_script() {
   }
   const std::string text =
       "[[list]]\nname = 'all'\n[[sprite]]\ncount = 10000\nlists = ['all']\nmotion = '''" + script + ")'''";
-  const double seconds = best_of_five(
-      [&] { return seconds_of([&] { EngineSimulation(Scene::parse(text), BackendKind::compiled, 1).warm(2); }); });
+  const double seconds = best_of_five([&] {
+    return seconds_of([&] { EngineSimulation(Scene::parse(text), BackendKind::compiled, 1).warm(2); });
+  });
   return fmt::format("{:.0f} ms", 1e3 * seconds);
 }
 

@@ -80,8 +80,8 @@ class BlockStore {
 
   Indices indices(const Block& block, const Column& column) const {
     const auto only = static_cast<std::int32_t>(column.base);
-    return {column,
-            column.encoding == Encoding::uniform ? Bounds{only, only} : ops_.bounds(column.words(), block.lanes)};
+    return {column, column.encoding == Encoding::uniform ? Bounds{only, only}
+                                                         : ops_.bounds(column.words(), block.lanes)};
   }
   /// Sets `column`, which is not that of `indices`, to entries of `table`.
   void look_up(const Block& block, Column& column, const Word* table, const Indices& indices) {

@@ -70,7 +70,10 @@ class ColumnBackend final : public Backend {
   }
   void unwatch(NameId name) override { storage_.named.unwatch(name); }
 
-  void forget_watches() override { storage_.named.forget_watches(); }
+  void forget_watches() override {
+    storage_.named.forget_watches();
+    storage_.tables.invalidate();
+  }
 
   void begin_step() override {
     storage_.groups.record_positions();
@@ -111,7 +114,7 @@ class ColumnBackend final : public Backend {
     storage_.groups.tidy();
     for (const Group* group : storage_.groups.of_list(list)) {
       if (group->blocks.empty() || group->code == 0) continue;
-      tasks.insert(tasks.end(), group->blocks.begin(), group->blocks.end());
+      for (Block* block : group->blocks) tasks.push_back(block);
       changes_.note(*group->lists);
     }
     // Each sweep starts where the last one ended, on what is still in the cache.
@@ -236,6 +239,7 @@ class ColumnBackend final : public Backend {
     recycle_run_blocks();
     storage_.groups.clear();
     storage_.named.clear();
+    storage_.tables.invalidate();
     storage_.live = 0;
   }
 

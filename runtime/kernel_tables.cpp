@@ -28,20 +28,21 @@ KernelTables::KernelTables(const Catalog& catalog, const Schema& schema, const N
 void KernelTables::forget_programs() {
   first_operands_ = operand_names_ = representatives_ = std::vector<Word>(widest_vector);
   first_with_routes_.clear();
-  by_operand_.clear();
   invalidate();
 }
 
-const Word* KernelTables::operands(std::uint32_t n) {
+const Word* KernelTables::rows_of_operand(std::uint32_t n) {
   const tbb::spin_mutex::scoped_lock lock(mutex_);
-  std::vector<Word>& names = by_operand_.try_emplace(n, widest_vector).first->second;
-  for (ProgramId id = names.size() - widest_vector; id < catalog_.programs.size(); ++id)
-    append(names, n < catalog_.programs[id].operands.size() ? catalog_.programs[id].operands[n] : 0);
-  return names.data();
+  std::vector<Word>& rows = rows_by_operand_.try_emplace(n, widest_vector).first->second;
+  for (ProgramId id = rows.size() - widest_vector; id < catalog_.programs.size(); ++id)
+    append(rows,
+           n < catalog_.programs[id].operands.size() ? named_.row_of(catalog_.programs[id].operands[n]) : 0);
+  return rows.data();
 }
 
 void KernelTables::sync() {
   is_stale_ = false;
+  rows_by_operand_.clear();
   for (ProgramId id = first_operands_.size() - widest_vector; id < catalog_.programs.size(); ++id) {
     const Program& program = catalog_.programs[id];
     append(first_operands_, operand_names_.size() - widest_vector);

@@ -27,8 +27,9 @@ class KernelTables {
 
   const Table* data() const { return tables_.data(); }
   const Word* operator[](std::uint32_t which) const { return tables_[which].data; }
-  /// By program: its operand `n`. Threads may call this at once.
-  const Word* operands(std::uint32_t n);
+  /// Without instances, by program: the row of the sprite that is its operand `n`. Threads may call this at
+  /// once.
+  const Word* rows_of_operand(std::uint32_t n);
   /// By program: the first one that sends its sprites to the same lists and programs.
   const Word* representatives() const { return representatives_.data(); }
 
@@ -46,7 +47,7 @@ class KernelTables {
   // Each ends with a vector of zeros.
   std::vector<Word> first_operands_, operand_names_, representatives_;
   std::map<std::vector<Word>, ProgramId> first_with_routes_;
-  std::map<std::uint32_t, std::vector<Word>> by_operand_;
+  std::map<std::uint32_t, std::vector<Word>> rows_by_operand_;
   tbb::spin_mutex mutex_;
   std::vector<Table> tables_;
   bool is_stale_ = true;

@@ -63,16 +63,15 @@ void Spawner::make_clones(const KernelCaller& caller, const Kernel& kernel, std:
 void Spawner::find_prototypes(Block& block, const Column& origins, const ColumnView& scopes,
                               std::uint32_t operand) {
   BlockStore& store = storage_.blocks;
-  Column &rows = block.columns[prototype_row], names;
-  store.look_up(block, names, storage_.tables.operands(operand), store.indices(block, origins));
-  if (names.encoding == Encoding::uniform && scopes.width == 0) {
-    rows.base = storage_.named.row_of(names.base + scopes.base);
-    return;
-  }
+  Column& rows = block.columns[prototype_row];
+  if (!storage_.catalog.facts->has_instances())
+    return store.look_up(block, rows, storage_.tables.rows_of_operand(operand),
+                         store.indices(block, origins));
+  const Word *const first_operands = storage_.tables[table::first_operand],
+                    *const names = storage_.tables[table::operand_names];
   Word* const words = store.add_array(block, rows);
   for (std::uint32_t lane = 0; lane < block.lanes; ++lane)
-    words[lane] = storage_.named.row_of(names[lane] + scopes.bits(lane));
-  store.set_uniform(names, 0);
+    words[lane] = storage_.named.row_of(names[first_operands[origins[lane]] + operand] + scopes.bits(lane));
 }
 
 Column Spawner::find_parents(Block& block, const SpawnBatch& batch) {

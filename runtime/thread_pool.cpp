@@ -41,7 +41,7 @@ ThreadPool::ThreadPool(unsigned threads) {
 ThreadPool::~ThreadPool() = default;
 
 void ThreadPool::share(std::uint32_t tasks, bool backwards,
-                 const std::function<void(unsigned, std::uint32_t)>& work) {
+                       const std::function<void(unsigned, std::uint32_t)>& work) {
   for (Threads::Share& share : threads_->shares) share.taken.store(0, std::memory_order_relaxed);
   const auto take_shares = [&](unsigned /*unused*/) {
     handed_out.load(std::memory_order_acquire);

@@ -34,7 +34,8 @@ void add_entry(Loading& scene, SpriteEntry entry, const Field& blame) {
   const bool had_room = scene.effect.sprite_count <= scene.effect.max_sprites;
   if (had_room) scene.effect.sprite_count += entry.count;
   if (had_room && scene.effect.sprite_count > scene.effect.max_sprites && blame) {
-    blame.fault(fmt::format("this scene starts with more than max_sprites, which is {}", scene.effect.max_sprites));
+    blame.fault(
+        fmt::format("this scene starts with more than max_sprites, which is {}", scene.effect.max_sprites));
   }
   scene.effect.sprites.push_back(std::move(entry));
 }

@@ -183,7 +183,8 @@ TEST(Soak, ReloadingAModuleKeepsNoMore) {
 
 TEST(Soak, AThousandDifferentReloadsKeepNoMoreKernels) {
   if (!can_measure_memory) GTEST_SKIP();
-  World world(Scene::parse("list = [{ name = 'all' }]\nsprite = [{ name = 'seed' }]"), {.backend = BackendKind::compiled});
+  World world(Scene::parse("list = [{ name = 'all' }]\nsprite = [{ name = 'seed' }]"),
+              {.backend = BackendKind::compiled});
   const auto reload = [&](int n) {
     // The comment is long, so that the world collects early. No two programs have one shape.
     std::string source = ";" + std::string(20'000, '.') + "\n";

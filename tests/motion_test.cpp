@@ -355,21 +355,18 @@ TEST(Collisions, InHeapsAndFarClustersAreThoseOfTheInterpreter) {
 }
 
 TEST(Collisions, FollowSpritesThatChangeOneAtATime) {
-  expect_each_backend_to_hit_alike(repeated("{ box = [1, 1], xpos = 9 },", 100),
-                                    [](World& world, int round) {
-                                      Dice dice(round);
-                                      for (int n = 0; n < 8; ++n)
-                                        world.join(world.clone(world.sprite("feeler")), 0);
-                                      std::vector<SpriteId> sprites = world.members(0);
-                                      std::ranges::sort(sprites);
-                                      for (const SpriteId sprite : sprites) {
-                                        world.move(sprite, dice.between(0, 30), dice.between(0, 9));
-                                        world.set(sprite, SpriteProperty::xvel, dice.between(-20, 20));
-                                        world.run_single(sprite);
-                                        if (dice.one_in(12))
-                                          dice.one_in(2) ? world.destroy(sprite) : world.leave(sprite, 0);
-                                      }
-                                    });
+  expect_each_backend_to_hit_alike(repeated("{ box = [1, 1], xpos = 9 },", 100), [](World& world, int round) {
+    Dice dice(round);
+    for (int n = 0; n < 8; ++n) world.join(world.clone(world.sprite("feeler")), 0);
+    std::vector<SpriteId> sprites = world.members(0);
+    std::ranges::sort(sprites);
+    for (const SpriteId sprite : sprites) {
+      world.move(sprite, dice.between(0, 30), dice.between(0, 9));
+      world.set(sprite, SpriteProperty::xvel, dice.between(-20, 20));
+      world.run_single(sprite);
+      if (dice.one_in(12)) dice.one_in(2) ? world.destroy(sprite) : world.leave(sprite, 0);
+    }
+  });
 }
 
 }  // namespace

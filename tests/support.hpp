@@ -33,8 +33,8 @@ class OnEachBackend : public testing::TestWithParam<WorldOptions> {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the name of a class cannot have them.
-#define SPARKJIT_ON_EACH_BACKEND(Suite)                                                 \
-  class Suite : public sparkjit::test::OnEachBackend {};                                \
+#define SPARKJIT_ON_EACH_BACKEND(Suite)                                                \
+  class Suite : public sparkjit::test::OnEachBackend {};                               \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(sparkjit::test::each_backend()), \
                            sparkjit::test::mode_name)
 // NOLINTEND(bugprone-macro-parentheses)

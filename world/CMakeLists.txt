@@ -9,11 +9,9 @@ target_link_libraries(sparkjit_messages PUBLIC sparkjit_backend nlohmann_json::n
 
 sparkjit_layer(simulation FOLDER simulation)
 target_link_libraries(sparkjit_simulation PUBLIC sparkjit_collision sparkjit_messages sparkjit_interpreter)
-sparkjit_optimise_for_size(simulation EXCEPT "(_sprites|_ids|_runner|_words|_handler|passes|/simulation.*|list_watch)[.]cpp")
 
 sparkjit_layer(engine FOLDER engine)
 target_link_libraries(sparkjit_engine PUBLIC sparkjit_simulation PRIVATE sparkjit_scene)
-sparkjit_optimise_for_size(engine EXCEPT "(views?|columns|steps|instances|carriers)[.]cpp")
 
 sparkjit_layer(saving FOLDER saving)
 target_link_libraries(sparkjit_saving PUBLIC sparkjit_engine)

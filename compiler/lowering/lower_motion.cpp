@@ -313,7 +313,8 @@ class Lowering {
   }
 
   void set_resume_point(Value lanes, Word point) {
-    if (!has_one_resume_point_ || thread_ != 0) variables_.set(first_local_ + thread_, lanes, builder_.integer(point));
+    if (!has_one_resume_point_ || thread_ != 0)
+      variables_.set(first_local_ + thread_, lanes, builder_.integer(point));
   }
   void add_lanes(Variable mask, Value lanes) { variables_.replace(mask, variables_[mask] | lanes); }
 
@@ -355,7 +356,7 @@ class Lowering {
   Variable halted_ = variables_.add(none_), destroyed_ = variables_.add(none_);
   Variable rounds_ = variables_.add(round_);  // That count against the budget.
   Variable first_local_ = 0;
-  std::uint32_t thread_ = 0;   // The local of the thread that is being lowered.
+  std::uint32_t thread_ = 0;          // The local of the thread that is being lowered.
   std::vector<Value> resume_points_;  // The locals as the run began.
 };
 

@@ -181,9 +181,8 @@ Term compare_parameter(Expander& expander, const Term& parameter, const Datum* o
 constexpr std::array event_built_ins{
     BuiltIn{"wait-event", 1, 2, expand_wait_event},
     BuiltIn{"on", 1, many, expand_lone_handler},
-    BuiltIn{
-        "event", 0, 0,
-        [](const Use& use) { return use.expander.context.events.back().copied(use.tree); }},
+    BuiltIn{"event", 0, 0,
+            [](const Use& use) { return use.expander.context.events.back().copied(use.tree); }},
     BuiltIn{"emit", 1, 2, expand_post<Channel::event>},
     BuiltIn{"bb-set!", 2, 2, expand_post<Channel::blackboard>},
     BuiltIn{"bb", 1, 1,

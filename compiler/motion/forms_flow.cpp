@@ -72,7 +72,8 @@ Term expand_let(const Use& use) {
 Term expand_set(const Use& use) {
   Expander& expander = use.expander;
   const Datum& target = use.arguments[0];
-  if (!target.is_symbol()) return expander.errors.fault(&target, "'set!' takes a variable or a property first");
+  if (!target.is_symbol())
+    return expander.errors.fault(&target, "'set!' takes a variable or a property first");
   const Term value = use[1];
   if (const Binding* binding = expander.scopes.find_binding(target.word, use.scope)) {
     expander.types.assign(binding->term, value);
@@ -80,7 +81,7 @@ Term expand_set(const Use& use) {
     expander.types.write_property(*id, value);
   } else {
     expander.errors.fault(&target, quote(target.text) + " is not a variable or a property" +
-                                suggestion(target.text, expander.scopes.known_variables()));
+                                       suggestion(target.text, expander.scopes.known_variables()));
   }
   return {};
 }
@@ -133,7 +134,8 @@ Term expand_lambda(const Use& use) {
 }
 
 Term top_level_only(const Use& use) {
-  return use.expander.errors.fault(use.expander.errors.form_name() + " belongs at the top level of its source");
+  return use.expander.errors.fault(use.expander.errors.form_name() +
+                                   " belongs at the top level of its source");
 }
 
 constexpr std::array flow_built_ins{
@@ -158,7 +160,8 @@ constexpr std::array flow_built_ins{
     BuiltIn{"defmotion", 1, many, top_level_only},
     BuiltIn{"bind", 1, many,
             [](const Use& use) {
-              return use.expander.errors.fault("'bind' belongs at the top level of a [[motion]] source or a module");
+              return use.expander.errors.fault(
+                  "'bind' belongs at the top level of a [[motion]] source or a module");
             }},
 };
 
@@ -184,8 +187,8 @@ void loop(Expander& expander, const TreeBuilder::Emitter& body, const TreeBuilde
   node.children.push_back(tree.collect(body));
   node.children.push_back(tree.collect([&] { node.operands.push_back(again()); }));
   node.children.push_back(tree.collect([&] {
-    expander.sprite.fail(fmt::format("{} went past the budget of {} rounds without a wait", expander.errors.form_name(),
-                              expander.facts.budget));
+    expander.sprite.fail(fmt::format("{} went past the budget of {} rounds without a wait",
+                                     expander.errors.form_name(), expander.facts.budget));
   }));
   tree.emit(std::move(node));
 }

@@ -7,8 +7,9 @@
 
 namespace sparkjit::motion {
 
-/// Where a compiled program keeps its state among a block's locals: a resume point for each thread that can be
-/// live, and a local for each kept slot. Lifetimes that cannot overlap share a local. All zeros is the start.
+/// Where a compiled program keeps its state among a block's locals: a resume point for each thread that can
+/// be live, and a local for each kept slot. Lifetimes that cannot overlap share a local. All zeros is the
+/// start.
 class StateLayout {
  public:
   /// The program, or a branch of a `par` or a `race` that waits. Its local holds 1 more than the wait that

@@ -47,7 +47,8 @@ Json control(const Arguments& arguments) {
 }
 
 Json run(const Arguments& arguments) {
-  const Scripts::Pointer script = arguments.engine.scene().scripts().prepare(source_of(arguments), options_of(arguments));
+  const Scripts::Pointer script =
+      arguments.engine.scene().scripts().prepare(source_of(arguments), options_of(arguments));
   arguments.engine.scene().scripts().add(script);
   return state_of(*script);
 }
@@ -78,7 +79,8 @@ Json trigger(const Arguments& arguments) {
 Json state(const Arguments& arguments) {
   if (arguments.has("id") || arguments.has("name")) return state_of(*script_of(arguments));
   Json all = Json::array();
-  for (const Scripts::Pointer& script : arguments.engine.scene().scripts().active()) all.push_back(state_of(*script));
+  for (const Scripts::Pointer& script : arguments.engine.scene().scripts().active())
+    all.push_back(state_of(*script));
   return {{"programs", all}};
 }
 
@@ -143,7 +145,9 @@ std::vector<Command> all_commands() {
       {"edit.motion.remove", {"name"}, remove_module},
       {"edit.motion.list",
        {},
-       [](const Arguments& arguments) { return Json{{"modules", arguments.engine.scene().scripts().modules}}; }},
+       [](const Arguments& arguments) {
+         return Json{{"modules", arguments.engine.scene().scripts().modules}};
+       }},
       {"spawn", {"prototype", "list", "count", "values"}, spawn},
   };
   std::ranges::move(instance_commands(), std::back_inserter(commands));

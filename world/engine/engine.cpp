@@ -37,7 +37,8 @@ void Engine::step() {
   }
   run_commands();
   scene().scripts().notify();
-  simulations_.for_each([&](Simulation& simulation) { collect_if_due(simulation); });
+  if (simulations_.places().size() > 1)
+    simulations_.for_each([&](Simulation& simulation) { collect_if_due(simulation); });
 }
 
 void Engine::run_pass(Handle single, ListId list) {
@@ -85,8 +86,7 @@ void Engine::deliver(std::string_view name, const Value& payload) {
     throw Error(*fault);
 }
 
-void Engine::collect_if_due(Simulation& simulation) {
-  if (!simulation.growth().is_collection_due() || running_commands_ > 0) return;
+void Engine::collect_now(Simulation& simulation) {
   instances_.settle();
   collect(simulation);
 }

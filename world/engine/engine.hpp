@@ -38,7 +38,9 @@ class Engine {
   void set_parameter(std::string_view name, const Value& value);
   void deliver(std::string_view name, const Value& payload);
   /// While no id of a program or a name is in a caller's hands.
-  void collect_if_due(Simulation& simulation);
+  void collect_if_due(Simulation& simulation) {
+    if (simulation.growth().is_collection_due() && running_commands_ == 0) collect_now(simulation);
+  }
 
   void checkpoint(CheckpointData& checkpoint);
   void rewind(const CheckpointData& checkpoint);
@@ -47,6 +49,7 @@ class Engine {
 
  private:
   void run_commands();
+  void collect_now(Simulation& simulation);
 
   WorldContext context_;
   Simulations simulations_;

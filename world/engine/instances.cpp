@@ -222,10 +222,6 @@ std::uint64_t Instances::find(std::string_view name) const {
   return found->second;
 }
 
-void Instances::settle() {
-  while (!unswept_.empty()) settle(unswept_.back());
-}
-
 void Instances::settle(std::uint32_t place) {
   if (std::erase(unswept_, place) == 0) return;
   sweep(simulations_.find(place)->state());

@@ -32,7 +32,9 @@ class Instances {
   /// Starts those that programs have asked for.
   void start_requested();
   /// Before sprites are looked at: destroys those that stops and kills have left.
-  void settle();
+  void settle() {
+    while (!unswept_.empty()) settle(unswept_.back());
+  }
   /// After the simulations were given other instances.
   void find_again();
 

@@ -2,11 +2,6 @@
 
 namespace sparkjit {
 
-void EventTable::clear() {
-  for (const Shown& event : shown_) globals_.word(event.slot, event.name, name_field::events) = 0;
-  shown_.clear();
-}
-
 void EventTable::show(std::span<const Wanted> wanted) {
   // Scripts run one by one, and mostly want the same events.
   if (wanted.size() == 1 && !shown_.empty() && shown_.front().slot == wanted[0].slot &&

@@ -18,7 +18,10 @@ class EventTable {
 
   void show(std::span<const Wanted> wanted);
   /// Before any instance's past events change.
-  void clear();
+  void clear() {
+    for (const Shown& event : shown_) globals_.word(event.slot, event.name, name_field::events) = 0;
+    shown_.clear();
+  }
 
  private:
   struct Shown : ProgramEvents::PastEvent {

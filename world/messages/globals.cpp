@@ -7,6 +7,8 @@ namespace sparkjit {
 Globals::Globals(Environment& environment, bool has_instances)
     : tables_(environment.tables), slots_(has_instances ? widest_vector : 0) {
   add_row();
+  for (std::uint32_t field = 0; field < clock_field::first_of_levels; ++field)
+    cell(tables_[world_table::clock], field, 0);
 }
 
 Word Globals::add_row() {

@@ -17,7 +17,16 @@ class Globals {
 
   Globals(Environment& environment, bool has_instances);
 
-  Word& clock(Word slot, std::uint32_t field) { return cell(tables_[world_table::clock], field, slot); }
+  Word& clock(Word slot, std::uint32_t field) {
+    std::vector<Word>& table = tables_[world_table::clock];
+    if (field >= clock_field::first_of_levels) return cell(table, field, slot);
+    return slots_ == 0 ? table[field] : tables_[world_table::by_instance][table[field] + slot];
+  }
+  /// Sets the fields up to `clock_field::first_to_hear`.
+  void start_clock(Word slot, const std::array<Word, clock_field::first_to_hear + 1>& fields) {
+    if (slots_ == 0) return void(std::ranges::copy(fields, tables_[world_table::clock].begin()));
+    for (std::uint32_t field = 0; field < fields.size(); ++field) clock(slot, field) = fields[field];
+  }
   /// `field` is a `name_field`.
   Word& word(Word slot, NameId name, std::uint32_t field) {
     return cell(tables_[world_table::by_name], std::size_t{name} * name_field::count + field, slot);

@@ -53,7 +53,8 @@ void MessageOrder::rank(const Message& any, std::size_t column) {
   if (column == program_column) {
     // The ids of added programs depend on when the world last collected.
     rank_by([&](ProgramId a, ProgramId b) {
-      return std::min(a, b) < first_added_ ? a < b : catalog_.programs[a].source < catalog_.programs[b].source;
+      return std::min(a, b) < first_added_ ? a < b
+                                           : catalog_.programs[a].source < catalog_.programs[b].source;
     });
   } else if (column > site_column && any.site->fields[column - first_field_column] == motion::Kind::name) {
     rank_by([&](NameId a, NameId b) { return std::is_lt(compare_names(a, b, catalog_.symbols)); });

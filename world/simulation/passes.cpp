@@ -96,12 +96,10 @@ void Passes::run_detached(std::span<Detached* const> programs) {
   note((is_light ? light_runner_ : state_.backend)->run_detached(programs), known[program].start);
 }
 
-void Passes::note(const WaveResult& wave, const SourceLocation& source) {
-  state_.world.updates += wave.updates;
-  if (wave.births_refused)
-    state_.world.faults.add(
-        source, fmt::format("a wave made no births, because they would pass max_sprites, which is {}",
-                            state_.world.max_sprites));
+void Passes::report_refused_births(const SourceLocation& source) {
+  state_.world.faults.add(
+      source, fmt::format("a wave made no births, because they would pass max_sprites, which is {}",
+                          state_.world.max_sprites));
 }
 
 }  // namespace sparkjit

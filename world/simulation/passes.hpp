@@ -21,7 +21,11 @@ class Passes {
   Word next_salt();
   /// Shows the events that `first_unheard(item)`, a slot and a step, asks for.
   void show_events(const auto& items, auto first_unheard);
-  void note(const WaveResult& wave, const SourceLocation& source);
+  void note(const WaveResult& wave, const SourceLocation& source) {
+    state_.world.updates += wave.updates;
+    if (wave.births_refused) report_refused_births(source);
+  }
+  void report_refused_births(const SourceLocation& source);
 
   SimulationState& state_;
   MessageHandler messages_;

@@ -152,8 +152,7 @@ void Scripts::restore(const Snapshot& snapshot) {
   modules = snapshot.modules;
 }
 
-void Scripts::notify() {
-  if (state_.world.listeners_due.empty() && just_ended_.empty()) return;
+void Scripts::call_listeners() {
   // Listeners may start and stop scripts, so what is due is gathered first.
   std::vector<std::function<void()>> due = std::exchange(state_.world.listeners_due, {});
   for (const Pointer& script : std::exchange(just_ended_, {})) {

@@ -34,7 +34,9 @@ class Scripts {
   /// Once, whether or not it was added. Returns how it stands afterwards.
   ScriptState run(ScriptData& script);
   /// After a step: tells the host's listeners.
-  void notify();
+  void notify() {
+    if (!state_.world.listeners_due.empty() || !just_ended_.empty()) call_listeners();
+  }
 
   std::vector<Pointer> load_module(const std::string& name, std::string_view source);
   std::vector<Pointer> launch(const Module& module);
@@ -56,6 +58,7 @@ class Scripts {
   std::vector<std::string> modules;
 
  private:
+  void call_listeners();
   Pointer make(const motion::Launch& launch);
   void stop_module(const std::string& name);
 

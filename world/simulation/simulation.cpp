@@ -55,26 +55,27 @@ void Simulation::start(Instance& instance, std::uint64_t seed) {
 }
 
 void Simulation::set_clock(Word slot, std::uint64_t steps_before) {
-  Globals& globals = state_.globals;
-  const double time = static_cast<double>(steps_before) / state_.catalog.facts->rate,
+  const double time = static_cast<double>(steps_before) / state_.effect.stage.rate,
                cycles = time / clock_field::cycle_seconds;
-  globals.clock(slot, clock_field::time) = bits_of(static_cast<float>(time));
-  globals.clock(slot, clock_field::cycle) =
-      bits_of(static_cast<float>(cycles - static_cast<double>(static_cast<std::int64_t>(cycles))));
-  globals.clock(slot, clock_field::step) = steps_before + 1;
-  globals.clock(slot, clock_field::first_to_hear) = steps_before + 2;
+  const auto cycle = static_cast<float>(cycles - static_cast<double>(static_cast<std::int64_t>(cycles)));
+  const auto step = static_cast<Word>(steps_before + 1);
+  state_.globals.start_clock(slot, {bits_of(static_cast<float>(time)), bits_of(cycle), step, step + 1});
 }
 
-void Simulation::begin_step(Instance& instance) {
+inline void Simulation::begin_step(Instance& instance) {
   set_clock(instance.slot, instance.steps);
+  if (!state_.effect.events.empty()) post_scheduled_events(instance);
+  instance.writes.publish(state_.globals, instance.slot, state_.catalog.symbols);
+  instance.events.begin_step(instance.steps + 1);
+  if (instance.steps == 0) set_opening(instance, true);
+}
+
+void Simulation::post_scheduled_events(Instance& instance) {
   for (auto [event, end] = state_.effect.events.equal_range(instance.steps + 1); event != end; ++event) {
     if (const auto fault = state_.post(
             instance, {event->second.first, to_any(event->second.second, state_.catalog.symbols)}, true))
       state_.world.faults.add({}, *fault);
   }
-  instance.writes.publish(state_.globals, instance.slot, state_.catalog.symbols);
-  instance.events.begin_step(instance.steps + 1);
-  if (instance.steps == 0) set_opening(instance, true);
 }
 
 /// What an effect starts with cannot listen until it has been run. So it hears from step 1, a run late.
@@ -86,6 +87,7 @@ void Simulation::set_opening(Instance& instance, bool is_opening) {
 
 void Simulation::step(std::span<const Word> slots, bool prewarming) {
   InstanceTable& instances = state_.instances;
+  const bool listens = !state_.catalog.needs.heard_events.empty();
   state_.shown_events.clear();
   for (const Word slot : slots) begin_step(instances[slot]);
   if (!prewarming) state_.backend->begin_step();
@@ -100,12 +102,13 @@ void Simulation::step(std::span<const Word> slots, bool prewarming) {
   for (const Call& call : state_.effect.each_step) run_call(call, slots);
   state_.running_call = nullptr;
 
-  host_words_.end_step();
+  if (host_words_.has_calls()) host_words_.end_step();
   for (const Word slot : slots) {
     Instance& instance = instances[slot];
-    set_opening(instance, false);
+    if (listens || instance.steps == 0) set_opening(instance, false);
     instance.writes.publish(state_.globals, slot, state_.catalog.symbols);
-    if (instance.flows.advance(static_cast<float>(1 / state_.catalog.facts->rate)))
+    if (!instance.flows.all().empty() &&
+        instance.flows.advance(static_cast<float>(1 / state_.catalog.facts->rate)))
       state_.flows.show(instance);
     ++instance.steps;
   }
@@ -113,6 +116,9 @@ void Simulation::step(std::span<const Word> slots, bool prewarming) {
 
 void Simulation::run_call(const Call& call, std::span<const Word> slots) {
   const bool listens = !state_.catalog.needs.heard_events.empty();
+  state_.running_call = &call;
+  if (call.single == 0 && call.period == 1 && !call.on.empty() && !listens && !slots.empty())
+    return passes_.run_list(call.list, slots, call.place);
   running_.clear();
   for (const Word slot : slots) {
     Instance& instance = state_.instances[slot];
@@ -126,7 +132,6 @@ void Simulation::run_call(const Call& call, std::span<const Word> slots) {
     }
   }
   if (running_.empty()) return;
-  state_.running_call = &call;
   call.single == 0 ? passes_.run_list(call.list, running_, call.place)
                    : passes_.run_singles(running_, call.place);
 }

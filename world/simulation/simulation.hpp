@@ -54,6 +54,7 @@ class Simulation final : private Environment {
   void answer(CodeId code, std::uint32_t site, std::uint32_t bits, CallRow* rows) override;
   void answer_collisions(std::uint32_t bits, CallRow* rows, bool needs_earliest);
   void begin_step(Instance& instance);
+  void post_scheduled_events(Instance& instance);
   void set_opening(Instance& instance, bool is_opening);
   void run_call(const Call& call, std::span<const Word> slots);
   void end_hosts_pass();
