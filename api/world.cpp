@@ -131,7 +131,8 @@ World World::load(Scene scene, const std::filesystem::path& path, const WorldOpt
   try {
     return restore(std::move(scene), {bytes.get(), size}, options);
   } catch (const Error& cause) {
-    throw refusal(cause.diagnostics()[0].message);
+    const Diagnostic& first = cause.diagnostics()[0];
+    throw refusal(first.file.empty() ? first.message : "it needs " + first.to_string());
   }
 }
 

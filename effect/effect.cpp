@@ -56,6 +56,17 @@ void add_places(std::vector<EffectPlace>& places, Stage& stage, std::uint32_t pa
   for (const auto& [depth, list] : by_depth) stage.draw_order.push_back(list);
 }
 
+std::optional<std::string> fault_in_effect_name(std::string_view name, const Symbols& scene) {
+  if (name.find('.') != std::string_view::npos)
+    return quote(name) + " has a dot, which stands between the name of an effect and that of its list";
+  const std::string prefix = fold_case(name) + ".";
+  for (const NameId list : scene.lists()) {
+    if (fold_case(scene.spelling(list)).starts_with(prefix))
+      return "the list " + quote(scene.spelling(list)) + " would pass for one of this effect's";
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> fault_in_outer_names(const Effect& effect, const Symbols& scene) {
   const Catalog& catalog = effect.catalog;
   for (const NameId name : effect.outer) {

@@ -112,6 +112,17 @@ struct EffectPlace {
   std::vector<std::uint32_t> children;  // The places of the effect's own.
 };
 
+/// The effects that worlds of one scene have loaded, so that they share those too.
+struct LoadedEffects {
+  struct Entry {
+    std::shared_ptr<const Effect> effect;
+    std::size_t digest = 0;  // Of its files.
+  };
+
+  std::mutex mutex;
+  std::map<std::filesystem::path, Entry> by_path;
+};
+
 /// A checked scene file: what its worlds and instances share, and never change.
 struct Effect {
   Catalog catalog;
@@ -141,12 +152,16 @@ struct Effect {
   std::vector<ChildEffect> children;
   /// For a scene that is run alone: itself, and then each effect after the one that plays it.
   std::vector<EffectPlace> places;
+  std::shared_ptr<LoadedEffects> loaded = std::make_shared<LoadedEffects>();
 };
 
 /// Adds the places of an effect and of those that it plays, and their lists and looks. Throws `Error`, and
 /// changes nothing, if that is past the limit of effects.
 void add_places(std::vector<EffectPlace>& places, Stage& stage, std::uint32_t parent,
                 const ChildEffect& child);
+
+/// What is wrong with giving an effect that name in a scene with these, or nothing.
+std::optional<std::string> fault_in_effect_name(std::string_view name, const Symbols& scene);
 
 /// What is wrong if a scene with these names plays the effect, or nothing.
 std::optional<std::string> fault_in_outer_names(const Effect& effect, const Symbols& scene);

@@ -1,6 +1,11 @@
 #include "atlas.hpp"
 
 #include <fmt/format.h>
+// Our own copies, which a host's cannot replace.
+#define STB_IMAGE_RESIZE_STATIC
+#define STB_IMAGE_RESIZE_IMPLEMENTATION
+#define STBRP_STATIC
+#define STB_RECT_PACK_IMPLEMENTATION
 #include <stb_image_resize.h>
 #include <stb_rect_pack.h>
 

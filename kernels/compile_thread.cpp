@@ -13,19 +13,26 @@
 
 namespace sparkjit {
 
-CompileThread& CompileThread::of_process() {
-  // Never destroyed, since a host's static world may outlive any static of ours.
-  static auto* const instance = [] {
-    std::atexit(stop_for_good);
-    return new CompileThread;
-  }();
-  // LLVM's statics must not be destroyed while it compiles, and it makes some after that handler is set.
-  // The thread that calls `exit` destroys its own objects before any static.
+namespace {
+
+/// LLVM's statics must not be destroyed while it compiles, and it makes some after any handler of ours is
+/// set. The thread that calls `exit` destroys its own objects before any static.
+void guard_exit() {
   thread_local const struct AtThreadExit {
     ~AtThreadExit() {
-      if (gettid() == getpid()) stop_for_good();
+      if (gettid() == getpid()) CompileThread::stop_for_good();
     }
   } guard;
+}
+
+/// The main thread mostly loads the library, but may never run a world.
+[[maybe_unused]] const bool is_guarded = (guard_exit(), true);
+
+}  // namespace
+
+CompileThread& CompileThread::of_process() {
+  // Never destroyed, since a host's static world may outlive any static of ours.
+  static auto* const instance = new CompileThread;
   return *instance;
 }
 
@@ -40,8 +47,10 @@ void CompileThread::stop_for_good() {
 }
 
 void CompileThread::request(const Kernel& kernel, Isa isa, CompilerMaker make_compiler) {
+  guard_exit();
+  static const bool is_handled = std::atexit(stop_for_good) == 0;
   const std::scoped_lock lock(queue_mutex_);
-  if (is_stopped_) return;
+  if (is_stopped_ || !is_handled) return;
   queue_.push_back({kernel.weak_from_this(), isa, make_compiler});
   if (is_serving_) return;
   if (thread_.joinable()) thread_.join();
@@ -81,6 +90,9 @@ void CompileThread::compile(const Kernel& kernel, Isa isa, CompilerMaker make_co
   kernel.counters->kernels += code.is_new ? 1 : 0;
   kernel.counters->nanoseconds += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
   kernel.set_machine_code(std::move(code));
+  // For an exit from another thread: this runs before the statics that the first kernel has made are
+  // destroyed.
+  [[maybe_unused]] static const int status = std::atexit(stop_for_good);
 }
 
 }  // namespace sparkjit

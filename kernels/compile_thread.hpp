@@ -23,6 +23,9 @@ class CompileThread {
   /// On the caller's thread. Does nothing if there is no compiler, and throws `Error` if that fails.
   void compile(const Kernel& kernel, Isa isa, CompilerMaker make_compiler);
 
+  /// As the process ends. Kernels are evaluated from then on.
+  static void stop_for_good();
+
  private:
   struct Request {
     std::weak_ptr<const Kernel> kernel;
@@ -31,7 +34,6 @@ class CompileThread {
   };
 
   void serve();
-  static void stop_for_good();
 
   std::mutex queue_mutex_, compiler_mutex_;
   std::deque<Request> queue_;

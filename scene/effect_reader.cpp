@@ -45,6 +45,8 @@ void EffectReader::read_child(Section& section) {
                         section["max_instances"].integer(1, limits::instances).value_or(UINT32_MAX))};
   if (std::ranges::count(scene_.facts.effects, id, &PlayableEffect::name) > 0)
     return name.fault("another [[effect]] has this name (letter case does not count)");
+  if (std::optional<std::string> fault = fault_in_effect_name(child.name, scene_.symbols))
+    name.fault(std::move(*fault));
   PlayableEffect& playable = scene_.facts.effects.emplace_back(PlayableEffect{id});
   if (!child.effect) return;
   if (std::optional<std::string> fault = fault_in_outer_names(*child.effect, scene_.symbols))

@@ -65,8 +65,6 @@ std::optional<int> guess_empty(std::string_view text) {
 
 /// Tiles count from the number after `empty`. The top four bits of a cell say how its tile is flipped.
 std::vector<Tile> read_csv(const Snippet& snippet, int empty, Diagnostics& diagnostics) {
-  // With its top bits set, as Tiled writes a flipped tile, a cell is far below this.
-  constexpr double least_plain_cell = -0x1p27;
   const std::string text = with_plain_spaces(snippet.text);
   std::vector<Tile> tiles;
   std::uint32_t row = 0;
@@ -86,8 +84,9 @@ std::vector<Tile> read_csv(const Snippet& snippet, int empty, Diagnostics& diagn
       cell = cell.substr(0, cell.find_last_not_of(" \"") + 1);
       double id = 0;
       const auto [end, error] = std::from_chars(cell.begin(), cell.end(), id);
+      // A negative cell is a flipped tile only if the rest of it is a likely number.
       if (error != std::errc() || end != cell.end() || id < INT32_MIN || id > UINT32_MAX ||
-          std::floor(id) != id || (id < empty && id >= least_plain_cell)) {
+          std::floor(id) != id || (id < empty && (static_cast<std::int64_t>(id) & 0x0F000000) != 0)) {
         return fault(cell, fmt::format("{} is not a tile's number; an empty tile is {}", quote(cell), empty));
       }
       const auto tile = static_cast<std::int32_t>(static_cast<std::int64_t>(id) & 0x0FFFFFFF) - empty - 1;

@@ -1,3 +1,6 @@
+#include <fstream>
+#include <sstream>
+
 #include <algorithm>
 
 #include "effect_reader.hpp"
@@ -161,8 +164,22 @@ std::shared_ptr<const Effect> read_scene(const std::shared_ptr<const SourceFile>
 }
 
 std::shared_ptr<const Effect> read_effect(const std::filesystem::path& path, const Effect& scene) {
+  const auto digest_of = [](const Effect& effect) {
+    std::ostringstream contents;
+    for (const std::filesystem::path& file : effect.files.in_order()) {
+      contents << std::ifstream(file, std::ios::binary).rdbuf();
+      contents.clear();
+      contents << std::filesystem::exists(file);
+    }
+    return std::hash<std::string_view>()(contents.view());
+  };
+  const std::scoped_lock lock(scene.loaded->mutex);
+  LoadedEffects::Entry& known = scene.loaded->by_path[std::filesystem::absolute(path).lexically_normal()];
+  if (known.effect && known.digest == digest_of(*known.effect)) return known.effect;
   EffectFiles files{scene.bridge, scene.stage.rate, {{}}};
-  return read_file_as_effect(SourceFile::read(path), files, true);
+  known.effect = read_file_as_effect(SourceFile::read(path), files, true);
+  known.digest = digest_of(*known.effect);
+  return known.effect;
 }
 
 }  // namespace sparkjit

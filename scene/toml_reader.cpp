@@ -84,7 +84,7 @@ std::optional<double> Field::number(double least, double most) const {
   const double value = node_->is_integer() ? static_cast<double>(node_->as_integer()->get())
                                            : node_->as_floating_point()->get();
   if (value >= least && value <= most) return value;
-  return expected(fmt::format("a number from {:g} to {:g}", least, most));
+  return expected(fmt::format("a number from {:.7g} to {:.7g}", least, most));
 }
 
 std::optional<float> Field::real(float least) const {

@@ -112,6 +112,14 @@ TEST_P(Newborns, AreNotDrawnBeforeTheirFirstRun) {
   }
 }
 
+TEST_P(Newborns, StartAlongWhereTheirSpawnerIsPutWhateverItsTick) {
+  const World world = run(R"x(list = [{ name = "a" }, { name = "b" }]
+sprite = [{ name = "k" }, { lists = ["a"], tick = 5, motion = "(set! xpos 150) (spawn k :into b :count 3 :along true)" }])x",
+                          1);
+  EXPECT_THAT(world.sprites(1),
+              testing::AllOf(SizeIs(3), testing::Each(testing::Field(&SpriteState::xpos, 150))));
+}
+
 TEST_P(Newborns, OfTheHostWaitForARunToo) {
   World world = run(emitter_scene("frame = 0"), 0);
   EXPECT_THAT(drawn_sprites(world, "emitters"), SizeIs(1));

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <numbers>
 
 #include "support.hpp"
@@ -242,6 +243,39 @@ TEST_P(Effects, ArePrewarmedWithoutTouchingOthersOrTellingTheHost) {
   EXPECT_EQ(alone.statistics().steps, 3U);
 }
 
+TEST_P(Effects, PushWhatIsOuterButNotWhileTheyPrewarm) {
+  World world = stage("prewarm = 5\nouter = ['ship']\n" + lone("(force center forward 60 :on ship)"),
+                      "sprite = [{ name = 'ship' }]");
+  play(world, {.angle = quarter_turn, .scale = 2});
+  world.step();
+  // The ship's forward is along x, and the effect's forces are twice as large.
+  EXPECT_THAT(std::pair(named(world, "ship").xvel, named(world, "ship").yvel), at(12, 0));
+}
+
+TEST_P(Effects, CommandOnlyTheirOwnPrograms) {
+  World world =
+      stage("params = { v = 0 }\n" +
+                lone(R"x((cmd "motion.set" :param v :value 60) (cmd "motion.deliver" :event go :payload 2)
+(cmd "motion.run" :source "(wait 9)") (wait-event go) (emit heard (+ event (param v))))x"),
+            "params = { v = 1 }");
+  const InstanceId id = play(world);
+  step(world, 2);
+  EXPECT_THAT(world.events(), ElementsAre(Event{"heard", 62, 0, 0, id}));
+  EXPECT_EQ(world.evaluate("(param v)"), Value(1));
+  EXPECT_THAT(world.scripts(), IsEmpty());
+  EXPECT_THAT(run_errors(world), HasSubstr("an instance has only motion.set"));
+}
+
+TEST_P(Effects, HaveTheirOwnMaxInstances) {
+  scratch.write("jet.toml", jet);
+  World world = stage(
+      "effect = [{ name = 'jet', file = 'jet.toml', max_instances = 1 }]\n[[motion]]\nsource = '(seq (play "
+      "jet) (wait 0) (play jet :at (vec 5 0)))'");
+  for (const float y : {1.0F, 2.0F}) play(world, {.at = {0, y}});
+  step(world, 2);
+  EXPECT_THAT(places(world, "fx.jet.emitters"), ElementsAre(at(6, 1), at(6, 2)));
+}
+
 TEST_P(Effects, PlayEffectsInTheirOwnFramesAndTakeThemAlong) {
   scratch.write("jet.toml", jet);
   World world = stage(
@@ -286,6 +320,7 @@ TEST_P(Effects, AreLoadedIntoARunningWorldAndSavedWithIt) {
   }
   EXPECT_EQ(restored.hash_with_keys(), world.hash_with_keys());
   EXPECT_EQ(restored.list("added"), added);
+  EXPECT_EQ(restored.statistics().kernels, world.statistics().kernels);
   EXPECT_EQ(restored.command(R"({"command": "instance.state", "name": "mine"})"),
             R"({"live":4,"state":"playing"})");
   scratch.write("late.toml", replaced(jet, "0.3", "0.4"));
@@ -307,6 +342,9 @@ TEST_P(Effects, RefuseBadCallsAndChangeNothing) {
       {[&] { world.play(EffectId{7}); }, "has no effect 7"},
       {[&] { play(world, {.scale = 0}); }, "its scale from"},
       {[&] { play(world, {.parameters = {{"sped", 1}}}); }, "did you mean 'speed'?"},
+      {[&] { play(world, {.tint = {255, 128, 0, 1}}); }, "a factor from 0 to 4"},
+      {[&] { world.add_list("FX.more"); }, "would pass for a list of the effect"},
+      {[&] { world.load_effect(scratch.path("fx.toml"), {.name = "a.b"}); }, "has a dot"},
       {[&] { play(world); }, "would pass max_sprites, which is 5"},
       {[&] { world.move(live, {.at = {{NAN, 0}}, .tint = Color{0, 0, 0, 0}}); }, "must be finite"},
       {[&] { world.run_list(world.list("fx.sparks")); }, "is an effect's"},
@@ -349,9 +387,13 @@ TEST(EffectFiles, AreDumpedAndCommandedByTheCommand) {
   const Outcome outcome = run_command(
       {"run", scratch.write("scene.toml", "rate = 10\neffect = [{ name = 'boom', file = 'jet.toml' }]"),
        "--steps", "1", "--dump", "last", "--commands", "-"},
-      R"({"command": "play", "effect": "boom", "at": [5, 6], "params": {"speed": 20}})");
-  EXPECT_THAT(outcome.out, HasSubstr(R"("boom.emitters":[[6,6,0,0,0,1]],"boom.sparks":[[8,6,20,0,0,1]])"))
-      << outcome.err;
+      R"({"command": "play", "effect": "boom", "at": [5, 6], "angle": 180, "params": {"speed": 20}})");
+  std::istringstream lines(outcome.out);
+  nlohmann::json result, state;
+  lines >> result >> state;
+  EXPECT_EQ(result["result"]["id"], 1);
+  const nlohmann::json& spark = state["lists"]["boom.sparks"].at(0);
+  EXPECT_THAT((std::pair<double, double>(spark[0], spark[1])), at(2, 6));
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 
 #include <atomic>
 
+#include <thread>
+
 #include "support.hpp"
 
 // What sparkjit must leave alone in the process that it shares with a game.
@@ -78,6 +80,17 @@ TEST(HostProcess, ThatMayNotMakeExecutableMemoryEvaluatesInSilence) {
            }).find("may not make executable memory") != std::string::npos;
   };
   EXPECT_EXIT(_exit(runs() ? 0 : 1), testing::ExitedWithCode(0), "^$");
+}
+
+TEST(HostProcess, MayExitWhileAnotherThreadsKernelIsCompiled) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run_and_exit = [](int microseconds) {
+    std::thread([] { World(Scene::load(SPARKJIT_SOURCE_DIR "/examples/boat.toml")).step(); }).join();
+    usleep(microseconds);
+    std::exit(0);
+  };
+  for (const int microseconds : {0, 2000, 8000})
+    EXPECT_EXIT(run_and_exit(microseconds), testing::ExitedWithCode(0), "");
 }
 
 TEST(HostProcess, HasNoSayInHowPicturesAreRead) {

@@ -154,5 +154,20 @@ TEST(UntakenEvents, DoNotGrow) {
   EXPECT_LT(resident_bytes() - before, 1e6);
 }
 
+TEST(FirstStep, IsHeardByWhatTheHostSpawnsOrRunsItself) {
+  const std::string listener =
+      "list = [{ name = 'a' }]\n[[sprite]]\nname = 'p'\nmotion = '(wait-event go) (set! xpos 5)'\n";
+  for (const bool spawns : {true, false}) {
+    World world(Scene::parse(spawns ? listener : "each_step = []\n" + listener + "lists = ['a']"));
+    if (spawns) world.spawn(world.sprite("p"), 0, 1);
+    world.deliver("go");
+    for (int n = 0; n < 2; ++n) {
+      world.step();
+      if (!spawns) world.run_list(0);
+    }
+    EXPECT_EQ(world.sprites(0).at(0).xpos, 5) << spawns;
+  }
+}
+
 }  // namespace
 }  // namespace sparkjit::test

@@ -84,5 +84,22 @@ TEST(SavedLooks, MayComeToFaceTheirMotionOrCeaseTo) {
   EXPECT_EQ(after_change(facing, three_named), "rgr");
 }
 
+TEST(SavedRows, AreKnownByTheirPlaceOrElseByTheirColour) {
+  const auto scene = [](const std::string& rows) {
+    return Scene::parse("list = [{ name = 'a' }]\nsprite = [{ lists = ['a'], color = 'red', rows = [" + rows +
+                        "] }]");
+  };
+  const auto greens_after = [&](const std::string& before, const std::string& after) {
+    std::vector<float> greens(3);
+    World::restore(scene(after), World(scene(before)).save()).read(0, "green", greens);
+    return greens;
+  };
+  const std::string lime = "{ color = 'lime' }, ";
+  EXPECT_THAT(greens_after("{}, {}, {}", "{}, " + lime + "{}"), testing::ElementsAre(0, 1, 0));
+  EXPECT_THAT(greens_after(lime + lime + lime, lime + "{}, " + lime), testing::ElementsAre(1, 0, 1));
+  EXPECT_THAT(greens_after("{}, " + lime + "{}", lime + lime + "{}, {}"), testing::ElementsAre(0, 1, 0));
+  EXPECT_EQ(scene(repeated(lime, 20'000)).stage().looks.size(), 3U);
+}
+
 }  // namespace
 }  // namespace sparkjit::test

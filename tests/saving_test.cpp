@@ -63,6 +63,15 @@ TEST_P(Saving, KeepsWhatTheHostHasAdded) {
   EXPECT_EQ(hash_after(std::move(restored), 9), hash_after(std::move(world), 10));
 }
 
+TEST_P(Saving, FilesOfVersion2OpenWholeAndGoOn) {
+  const Scene scene = Scene::load(folder + "effects.toml");
+  World world = World::load(scene, folder + "version-2.world", GetParam());
+  EXPECT_EQ(world.statistics().instances, 2U);
+  EXPECT_EQ(world.sprites(world.list("jet.sparks")).at(0),
+            (SpriteState{22, 0.5823217F, 20, 0.7279022F, 0, 8, true}));
+  EXPECT_EQ(hash_after(std::move(world), 7), hash_after(World(scene), 20));
+}
+
 TEST_P(Saving, FilesOfVersion1OpenWholeAndGoOn) {
   const auto load = [] {
     return World::load(Scene::load(scene_path), folder + "version-1.world", GetParam());
@@ -72,8 +81,9 @@ TEST_P(Saving, FilesOfVersion1OpenWholeAndGoOn) {
   EXPECT_EQ(named(world, "boat"), (SpriteState{15.396648F, 2.883988F, 20.178682F, -3.4513137F, 0, 25, true}));
   EXPECT_EQ(world.statistics().live, 15U);
   EXPECT_EQ(world.blackboard("strokes"), Value(3));
-  EXPECT_EQ(nlohmann::json::parse(world.scripts().at(0).snapshot()),
-            nlohmann::json::parse(read_file(folder + "version-1.json")));
+  nlohmann::json snapshot = nlohmann::json::parse(world.scripts().at(0).snapshot());
+  snapshot["program"].erase("owners");
+  EXPECT_EQ(snapshot, nlohmann::json::parse(read_file(folder + "version-1.json")));
 
   constexpr std::uint64_t pinned = 0x92c546d0940cbf17;
   EXPECT_EQ(hash_after(load(), 35), pinned);
@@ -121,6 +131,35 @@ TEST_P(Saving, ARefusedAdoptionLosesNothing) {
   EXPECT_THAT(stranger.scripts(), testing::IsEmpty());
   world.adopt(snapshot);
   EXPECT_EQ(hash_after(std::move(world), 35), hash_after(World(scene, GetParam()), 60));
+}
+
+TEST(Snapshots, SurviveAChangeToHowAnotherWordIsExpanded) {
+  const Scene scene = Scene::parse("rate = 10");
+  World first(scene);
+  const Script script = first.run(
+      "(let ((a (+ time 3))) (let ((b (+ time 5))) (wait 0.5) (emit sum (- (* 10 a) b)) (wait-event "
+      "never)))");
+  step(first, 2);
+  const nlohmann::json now = nlohmann::json::parse(script.snapshot());
+  const std::string kinds = now["program"]["shape"].get<std::string>().substr(2);
+  ASSERT_EQ(now["program"]["shape"], "2:" + kinds);
+  // As a version would save it that numbered the bindings backwards, and gave `wait-event` two waits.
+  nlohmann::json other = now;
+  std::vector<std::uint32_t> owners = now["program"]["owners"];
+  std::reverse(owners.begin() + 2, owners.end());
+  owners.insert(owners.begin(), owners[1]);
+  other["program"].update({{"shape", "3:" + std::string(kinds.rbegin(), kinds.rend())}, {"owners", owners}});
+  other["waits"] = {1};
+  other["bindings"].clear();
+  for (const auto& [number, value] : now["bindings"].items())
+    other["bindings"][std::to_string(kinds.size() - 1 - std::stoul(number))] = value;
+
+  World second(scene);
+  second.adopt(other.dump());
+  step(second, 4);
+  EXPECT_EQ(second.events().at(0).payload, Value(25));
+  other["waits"] = {2};
+  EXPECT_THAT(refusal([&] { second.adopt(other.dump()); }), HasSubstr("does not fit its source"));
 }
 
 TEST(HandOver, GoesOnInAnotherProcess) {

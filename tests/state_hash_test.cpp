@@ -53,5 +53,19 @@ TEST_P(Hash, CoversKeysOnlyWhenAsked) {
   EXPECT_NE(first.hash_with_keys(), second.hash_with_keys());
 }
 
+TEST(UnheardEvents, ChangeTheHashUntilTheyAreHeard) {
+  const Scene scene = Scene::parse(
+      "each_step = [{ list = 'a', period = 10 }]\nlist = [{ name = 'a' }]\n"
+      "sprite = [{ lists = ['a'], motion = '(on go 0)' }]");
+  World told(scene), untold(scene);
+  for (int n = 1; n <= 11; ++n) {
+    if (n == 3) told.deliver("go");
+    EXPECT_EQ(told.hash() != untold.hash(), n >= 3) << n;
+    told.step();
+    untold.step();
+  }
+  EXPECT_EQ(told.hash(), untold.hash());
+}
+
 }  // namespace
 }  // namespace sparkjit::test

@@ -29,6 +29,8 @@ struct Links : Needs {
   std::set<NameId> names;              // Every name that a motion program spells.
   std::vector<SourceLocation> places;  // Of a motion program's sites.
   SourceLocation start;
+  /// For each wait, and then each kept slot: a hash of the text of the user's form that made it.
+  std::vector<std::uint32_t> state_owners;
 };
 
 /// What checking a program gives. `text` and `library` are all that it takes to check it again elsewhere.

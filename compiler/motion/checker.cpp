@@ -65,6 +65,19 @@ std::string print_used(const Definitions& definitions, const Expander& expander)
   return text;
 }
 
+/// Saved states hold these, so they must never change.
+std::vector<std::uint32_t> hash_forms(const std::vector<const Datum*>& forms) {
+  std::map<const Datum*, Word> known{{nullptr, 0}};
+  std::vector<std::uint32_t> hashes;
+  for (const Datum* const form : forms) {
+    const auto [entry, is_new] = known.try_emplace(form, 0);
+    for (const char letter : is_new ? fold_case(to_text(*form)) : "")
+      entry->second = random::mix(entry->second + static_cast<unsigned char>(letter));
+    hashes.push_back(entry->second);
+  }
+  return hashes;
+}
+
 Routine movement_routine(Expander& expander, std::string_view word) {
   Routine routine;
   std::vector<Term> sums;
@@ -97,6 +110,7 @@ std::optional<Checked<Code>> check_program(const Request& request, const Surroun
   }
   if (diagnostics.reports() > faults_before) return std::nullopt;
   analyse(expander.tree.code());
+  expander.sprite.links.state_owners = hash_forms(expander.tree.take_state_owners());
   if (!request.forms.empty()) expander.sprite.links.start = request.forms[0].place;
   return Checked<Code>{
       std::move(expander.tree.code()), std::move(expander.sprite.links),

@@ -69,8 +69,8 @@ class Expander {
   Symbols& symbols;
   Schema& schema;
 
-  TreeBuilder tree;
   Context context;
+  TreeBuilder tree{context.form};
   Reporter errors;
   Scopes scopes;
   SpriteAccess sprite{facts, symbols, schema, tree, context, errors};

@@ -16,6 +16,14 @@ class Play {
     for (const std::string& parameter : effect->parameters) words.push_back(":" + parameter);
     given_ = expander_.read_keywords(use_.arguments.subspan(1), {words.begin(), words.end()}, "play");
 
+    for (std::size_t n = 0; n < first_parameter; ++n) {
+      if (given_[n] != nullptr && std::ranges::count(effect->parameters, words[n].substr(1)) > 0)
+        expander_.errors.fault(
+            given_[n],
+            quote(words[n]) +
+                " is a keyword of 'play' and a parameter of this effect; give the parameter another name");
+    }
+
     std::vector<Operand> fields(play_field::first_parameter);
     put_attachment(fields);
     put_place(fields);

@@ -112,7 +112,14 @@ class Spawn {
       expander_.types.set_property(property::first_step,
                                    expander_.call_prelude("%rest-of-step", {Term::of(part)}));
     if (!is_along.is(0)) {
-      const Term is_first_run = Term::of(tree_.equal(expander_.sprite.run_count(), integer(0)));
+      // A scene's own sprite may start at any tick.
+      const auto is_one = [&](std::uint32_t field) {
+        return tree_.equal(expander_.sprite.clock(integer(field), Kind::integer), integer(1));
+      };
+      const Operand is_first_step = is_one(clock_field::step),
+                    is_opening = tree_.both(is_first_step, is_one(clock_field::first_to_hear));
+      const Term is_first_run = Term::of(
+          tree_.select(is_opening, flag(true), tree_.equal(expander_.sprite.run_count(), integer(0))));
       Term before = Term::vector(expander_.sprite.start_of_run(property::xpos),
                                  expander_.sprite.start_of_run(property::ypos));
       if (stays_in_world_) before = expander_.call_prelude("%before-move", {before});

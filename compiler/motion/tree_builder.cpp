@@ -60,7 +60,21 @@ Operand TreeBuilder::variable(Operand start) {
   return result;
 }
 
+std::vector<const Datum*> TreeBuilder::take_state_owners() {
+  std::vector<const Datum*> owners;
+  const std::function<void(Node&)> visit = [&](Node& node) {
+    if (node.kind == NodeKind::sustain && node.repeats) owners.push_back(sustain_owners_[node.index]);
+    // Programs that differ only in their text share code.
+    if (node.kind == NodeKind::sustain) node.index = 0;
+    std::ranges::for_each(node.children, visit);
+  };
+  visit(code_.body);
+  for (const SlotId id : code_.kept_slots) owners.push_back(slot_owners_[id]);
+  return owners;
+}
+
 Operand TreeBuilder::new_slot(Kind kind, Life life) {
+  slot_owners_.push_back(form_);
   code_.slots.push_back({kind, life});
   return {kind, true, static_cast<SlotId>(code_.slots.size() - 1)};
 }
@@ -103,7 +117,10 @@ void TreeBuilder::each(Operand count, const std::function<void(Operand)>& body) 
 }
 
 void TreeBuilder::sustain(bool repeats, const Test& step_test, const Test& round_test, const Emitter& body) {
-  Node node{.kind = NodeKind::sustain, .repeats = repeats};
+  Node node{.kind = NodeKind::sustain,
+            .repeats = repeats,
+            .index = static_cast<std::uint32_t>(sustain_owners_.size())};
+  sustain_owners_.push_back(form_);
   for (const Test* test : {&step_test, &round_test}) {
     node.children.push_back(collect([&] { node.operands.push_back((*test)()); }));
   }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "datum.hpp"
 #include "motion.hpp"
 
 namespace sparkjit::motion {
@@ -16,6 +17,9 @@ constexpr Operand flag(bool value) { return {Kind::flag, false, value}; }
 /// changes, so an operand may be used any time later; only `variable` and its kin can be assigned.
 class TreeBuilder {
  public:
+  /// `form` is the user's form that is being expanded, at any time.
+  explicit TreeBuilder(const Datum* const& form) : form_(form) {}
+
   using Emitter = std::function<void()>;
   /// Emits a test, and returns whether to go on.
   using Test = std::function<Operand()>;
@@ -65,7 +69,13 @@ class TreeBuilder {
   Code& code() { return code_; }
   std::size_t size() const { return size_; }
 
+  /// Once the code is analysed: the form that made each wait, and then each kept slot. Some are null.
+  std::vector<const Datum*> take_state_owners();
+
  private:
+  const Datum* const& form_;
+  std::vector<const Datum*> slot_owners_,
+      sustain_owners_;  // Until they are taken, a sustain's `index` is into these.
   Code code_;
   Node* open_ = &code_.body;
   std::size_t size_ = 0;

@@ -36,6 +36,11 @@ class Draft {
 
   /// Null unless the program is in the motion language.
   const motion::Code* tree_of(ProgramId program) const;
+  const Links& links_of(ProgramId program) const {
+    const Programs& known = catalog_.programs;
+    return program < known.size() ? known[program] : programs_[program - known.size()].second;
+  }
+
   const motion::Definitions& shared() const { return shared_ ? *shared_ : catalog_.shared; }
   motion::Definitions& change_shared() { return shared_ ? *shared_ : shared_.emplace(catalog_.shared); }
   const SceneFacts& facts() const { return *catalog_.facts; }

@@ -119,6 +119,49 @@ TEST(CScene, ShowsItsLooks) {
   EXPECT_THAT(stage.looks[0].size, ElementsAre(3, 5));
 }
 
+TEST_P(CApi, PlaysEffectsReadsColumnsAndRewinds) {
+  open("rate = 10");
+  sj_effect jet = 0;
+  sj_instance instance = 0, later = 0;
+  sj_list sparks = 0;
+  OK(sj_effect_load(world,
+                    (std::filesystem::path(SPARKJIT_SCENE).parent_path() / "../saved/jet.toml").c_str(),
+                    nullptr, &jet));
+  const sj_named_value pace{"pace", number(30)};
+  const sj_play_options where{.at = {100, 0}, .parameters = &pace, .parameter_count = 1};
+  OK(sj_effect_play(world, jet, &where, &instance));
+  OK(sj_list_find(world, "jet.sparks", &sparks));
+  step(1);
+  sj_checkpoint* checkpoint = nullptr;
+  OK(sj_world_checkpoint(world, &checkpoint));
+  sj_script undone = 0, again = 0;
+  OK(sj_script_run(world, "(wait 9)", nullptr, &undone));
+  OK(sj_effect_play(world, jet, nullptr, &later));
+  OK(sj_instance_kill(world, instance));
+  EXPECT_EQ(sj_instance_stop(world, instance), SJ_STALE);
+  step(2);
+  OK(sj_world_rewind(world, checkpoint));
+  sj_checkpoint_destroy(checkpoint);
+
+  OK(sj_script_run(world, "(wait 9)", nullptr, &again));
+  EXPECT_EQ(sj_script_pause(world, undone), SJ_STALE);
+  EXPECT_EQ(sj_instance_move(world, later, 1, 2), SJ_STALE);
+  EXPECT_EQ(sj_instance_set(world, instance, "pase", &pace.value), SJ_REFUSED);
+  std::array<float, 2> places{};
+  size_t count = 0;
+  OK(sj_list_read(world, sparks, "xpos", places.data(), places.size(), &count));
+  EXPECT_THAT(places, ElementsAre(103, 103));
+  const sj_event* events = nullptr;
+  const sj_instance* senders = nullptr;
+  OK(sj_world_take_events(world, &events, &count));
+  OK(sj_world_event_instances(world, &senders));
+  EXPECT_THAT(std::span(senders, count), ElementsAre(instance));
+  const sj_stage* stage = nullptr;
+  const sj_list* order = nullptr;
+  OK(sj_world_stage(world, &stage, &order, &count));
+  EXPECT_STREQ(stage->lists[order[count - 1]].name, "jet.sparks");
+}
+
 TEST_P(CApi, BadArgumentsAreErrorsThatChangeNothing) {
   open(one_list);
   sj_sprite sprite = 0;

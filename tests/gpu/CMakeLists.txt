@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 
-add_executable(sparkjit_draw_tests blur_test.cpp drawing.cpp host_pass_test.cpp look_test.cpp player_test.cpp
+add_executable(sparkjit_draw_tests blur_test.cpp drawing.cpp effects_test.cpp host_pass_test.cpp look_test.cpp player_test.cpp
                small_device_test.cpp tile_test.cpp upload_test.cpp)
 target_link_libraries(sparkjit_draw_tests PRIVATE sparkjit_viewer fmt::fmt GTest::gmock_main Vulkan::Vulkan)
 target_compile_definitions(sparkjit_draw_tests PRIVATE SPARKJIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

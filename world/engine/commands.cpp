@@ -199,14 +199,17 @@ bool is_allowed(const std::string& name, const Bridge& bridge) {
 
 }  // namespace
 
+void check_allowed(const std::string& name, const Bridge& bridge) {
+  if (!is_allowed(name, bridge)) throw Error("the command " + quote(name) + " is not on the allow list");
+}
+
 std::string run_command(Engine& engine, std::string_view json) {
   return print_json(dispatch(engine, parse_json(json, "the command")));
 }
 
 void run_sent_command(Engine& engine, const SentCommand& command) {
   const std::optional<std::string> reason = attempt([&] {
-    if (!is_allowed(command.name, engine.scene().state().effect.bridge))
-      throw Error("the command " + quote(command.name) + " is not on the allow list");
+    check_allowed(command.name, engine.scene().state().effect.bridge);
     Json json(command.arguments);
     // Set last, so that an argument of this name cannot choose another command.
     json["command"] = command.name;

@@ -1,5 +1,7 @@
 // The commands that play effects and steer their instances.
 
+#include <numbers>
+
 #include "colors.hpp"
 #include "command_arguments.hpp"
 
@@ -15,7 +17,8 @@ InstanceMove move_of(const Arguments& arguments) {
       throw Error(R"("at" must be [x, y])");
     move.at = {json_to_float(at[0]), json_to_float(at[1])};
   }
-  if (arguments.has("angle")) move.angle = arguments.number("angle");
+  if (arguments.has("angle"))
+    move.angle = static_cast<float>(arguments.number("angle") * std::numbers::pi / 180);
   if (!arguments.has("tint")) return move;
   const Json& tint = arguments["tint"];
   if (tint.is_string()) move.tint = parse_color(tint.get<std::string>());

@@ -1,6 +1,7 @@
 // What steps do to instances: run them, move them with their sprites, and finish them.
 
 #include "attempt.hpp"
+#include "commands.hpp"
 #include "instance_sprites.hpp"
 #include "instances.hpp"
 
@@ -31,8 +32,37 @@ void Instances::step(std::uint32_t place, std::optional<Home> only) {
   if (only && due_.empty()) return;
   settle(place);
   simulations_.share_limit(place);
+  const std::size_t first_command = world_.commands.size();
   simulation->step(due_, only.has_value());
+  if (world_.commands.size() > first_command) run_own_commands(first_command);
+  if (only) world_.commands.resize(first_command);
   simulations_.recount(place);
+}
+
+void Instances::run_own_commands(std::size_t first) {
+  const auto is_for_others = [](const SentCommand& command) {
+    return !command.name.starts_with("motion.") && command.name != "spawn";
+  };
+  const auto own =
+      std::ranges::stable_partition(world_.commands.begin() + first, world_.commands.end(), is_for_others);
+  for (SentCommand& command : own) {
+    const std::optional<std::string> fault = attempt([&] {
+      check_allowed(command.name, simulations_.effect(0).bridge);
+      Values& keys = command.arguments;
+      const auto has_name = [&](const char* key) {
+        return keys.contains(key) && std::holds_alternative<std::string>(keys[key]);
+      };
+      if (command.name == "motion.set" && has_name("param") && keys.contains("value") && keys.size() == 2)
+        return set(command.instance, keys["param"].name(), keys["value"]);
+      if (command.name == "motion.deliver" && has_name("event") && keys.size() == 1 + keys.count("payload"))
+        return deliver(command.instance, keys["event"].name(), keys["payload"]);
+      throw Error(
+          "of the commands for programs, an instance has only motion.set with :param and :value, and "
+          "motion.deliver with :event and :payload");
+    });
+    if (fault) world_.faults.add(command.place, *fault);
+  }
+  world_.commands.erase(own.begin(), own.end());
 }
 
 void Instances::follow(SimulationState& state, Instance& instance) {
@@ -68,6 +98,8 @@ void Instances::finish_idle(std::uint32_t place, bool only_due) {
 }
 
 void Instances::prewarm(std::uint32_t place, Word slot) {
+  // What the limit of sprites leaves must not depend on whether the host has looked since it killed some.
+  settle();
   // The effects inside it have the places that follow its own.
   std::uint32_t end = place;
   while (!simulations_.places()[end].children.empty()) end = simulations_.places()[end].children.back();
@@ -82,6 +114,9 @@ void Instances::prewarm(std::uint32_t place, Word slot) {
     world_.events.drop_from(first_event);
   }
   carriers_.forget();
+  for (std::uint32_t inner = place; inner < end; ++inner) {
+    if (Simulation* const simulation = simulations_.find(inner)) simulation->state().is_prewarming = false;
+  }
   drop_trails(simulations_[place].state(), slot);
 }
 

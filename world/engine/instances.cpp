@@ -12,8 +12,10 @@ namespace {
 constexpr std::size_t finished_names_kept = 1024;
 
 void check_tint(const Color& tint) {
-  if (!std::isfinite(tint.red + tint.green + tint.blue + tint.alpha))
-    throw Error("an instance's tint must be finite");
+  for (const float part : {tint.red, tint.green, tint.blue, tint.alpha}) {
+    if (!(part >= 0 && part <= 4))
+      throw Error("each part of a tint is a factor from 0 to 4, and 1 changes nothing");
+  }
 }
 
 void check_placement(const Placement& placement) {
@@ -64,15 +66,26 @@ std::uint64_t Instances::play(std::uint32_t place, const PlayOptions& options) {
   return names[fold_case(options.name)] = id;
 }
 
+Instance* Instances::displaced_by(const PlayRequest& request) const {
+  Simulation* const simulation = simulations_.find(request.place);
+  if (simulation == nullptr) return nullptr;
+  SimulationState& state = simulation->state();
+  const std::uint32_t most = simulations_.places()[request.place].as.max_instances;
+  if (state.instances.live < most) return nullptr;
+  if (!state.parent->has_instances()) return &state.instances.oldest_live();
+  // Each instance that plays an effect has the limit to itself.
+  const auto is_sibling = [&](std::uint64_t id) { return homes_.at(id).place == request.place; };
+  const std::vector<std::uint64_t>& children = state.parent->instances[request.parent].children;
+  if (children.size() < most || std::ranges::count_if(children, is_sibling) < most) return nullptr;
+  return &require(*std::ranges::find_if(children, is_sibling)).instance;
+}
+
 void Instances::check(const PlayRequest& request) {
   check_placement(request.placement);
   check_tint(request.tint);
   const ChildEffect& child = simulations_.places()[request.place].as;
   for (const auto& [name, value] : request.parameters) find_parameter(*child.effect, name);
-  Simulation* const simulation = simulations_.find(request.place);
-  const bool replaces_one =
-      simulation != nullptr && simulation->state().instances.live >= child.max_instances;
-  if (homes_.size() >= limits::instances && !replaces_one)
+  if (homes_.size() >= limits::instances && displaced_by(request) == nullptr)
     throw Error(fmt::format("this is past the limit of {} instances", limits::instances));
   const auto has_room = [&] {
     return simulations_.live() + child.effect->sprite_count + child.effect->outer.size() <=
@@ -88,15 +101,14 @@ std::uint64_t Instances::start(const PlayRequest& request) {
   Simulation& simulation = simulations_[request.place];
   SimulationState& state = simulation.state();
   InstanceTable& table = state.instances;
-  if (table.live >= simulations_.places()[request.place].as.max_instances)
-    end(request.place, table.oldest_live());
+  if (Instance* const oldest = displaced_by(request)) end(request.place, *oldest);
   if (table.by_age.size() > 2 * table.live + 64) release(request.place);
 
   Instance &parent = state.parent->instances[request.parent], &instance = simulation.add_instance();
   instance.id = ++last_id;
   instance.parent = request.parent;
   homes_[instance.id] = {request.place, instance.slot};
-  ++parent.children;
+  if (state.parent->has_instances()) parent.children.push_back(instance.id);
   const Color &own = request.tint, &outer = parent.tint;
   instance.tint = {own.red * outer.red, own.green * outer.green, own.blue * outer.blue,
                    own.alpha * outer.alpha};
@@ -147,16 +159,6 @@ void Instances::deliver(std::uint64_t id, std::string_view event, const Value& p
     throw Error(*fault);
 }
 
-void Instances::for_each_child(std::uint32_t place, const Instance& parent, auto visit) {
-  for (const std::uint32_t inner : simulations_.places()[place].children) {
-    Simulation* const simulation = parent.children > 0 ? simulations_.find(inner) : nullptr;
-    if (simulation == nullptr) continue;
-    simulation->state().instances.for_each_live([&](Instance& child) {
-      if (child.parent == parent.slot) visit(inner, child);
-    });
-  }
-}
-
 void Instances::stop(std::uint64_t id) {
   const auto [simulation, instance] = require(id);
   stop(simulation.state().place, instance);
@@ -167,7 +169,7 @@ void Instances::stop(std::uint32_t place, Instance& instance) {
   instance.attachment.reset();
   for (Detached& script : instance.scripts) script.program = 0;
   if (std::ranges::count(unswept_, place) == 0) unswept_.push_back(place);
-  for_each_child(place, instance, [&](std::uint32_t inner, Instance& child) { stop(inner, child); });
+  for (const std::uint64_t child : instance.children) stop(child);
 }
 
 void Instances::kill(std::uint64_t id) {
@@ -177,7 +179,10 @@ void Instances::kill(std::uint64_t id) {
 }
 
 void Instances::end(std::uint32_t place, Instance& instance) {
-  for_each_child(place, instance, [&](std::uint32_t inner, Instance& child) { end(inner, child); });
+  // In an order that a saved world keeps.
+  std::vector<std::uint64_t> children = std::exchange(instance.children, {});
+  std::ranges::sort(children);
+  for (const std::uint64_t child : children) end(homes_.at(child).place, require(child).instance);
   SimulationState &state = simulations_.find(place)->state(), &outer = *state.parent;
   instance.is_live = instance.is_due = false;
   --state.instances.live;
@@ -185,7 +190,7 @@ void Instances::end(std::uint32_t place, Instance& instance) {
   if (std::ranges::count(unswept_, place) == 0) unswept_.push_back(place);
 
   Instance& parent = outer.instances[instance.parent];
-  --parent.children;
+  std::erase(parent.children, instance.id);
   Symbols& symbols = outer.catalog.symbols;
   const NamedValue news{symbols.intern("effect:finished"),
                         {static_cast<Word>(Tag::name), symbols.intern(simulations_.places()[place].as.name)}};

@@ -58,9 +58,12 @@ class Instances {
   void prewarm(std::uint32_t place, Word slot);
   /// `only` is the one instance to prewarm, of this effect or of one around it.
   void step(std::uint32_t place, std::optional<Home> only);
+  /// Carries out the commands from `first` on that concern their senders' own programs, and takes them off.
+  void run_own_commands(std::size_t first);
+  /// The instance that a play would kill, or null.
+  Instance* displaced_by(const PlayRequest& request) const;
   void follow(SimulationState& state, Instance& instance);
   void finish_idle(std::uint32_t place, bool only_due);
-  void for_each_child(std::uint32_t place, const Instance& parent, auto visit);
   void stop(std::uint32_t place, Instance& instance);
   void end(std::uint32_t place, Instance& instance);
   void settle(std::uint32_t place);

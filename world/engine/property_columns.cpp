@@ -105,6 +105,8 @@ void write_column(Engine& engine, std::size_t list, std::string_view name, std::
             std::transform(from, next, words + first, [](Number value) { return to_word(value, false); });
           }
         });
+        for (ColumnId past = *id; *id <= property::ypos && past < run.past.size(); past += 2)
+          std::copy_n(words, run.lanes, editor.words(run.columns.size() + past));
         if (*id == property::frame)
           run.for_each_live([&](std::uint32_t lane) {
             words[lane] = reduced_frame(words[lane], run[column::frames].bits(lane));

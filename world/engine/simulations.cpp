@@ -94,6 +94,10 @@ std::size_t Simulations::reserve_list(std::string_view name) {
 }
 
 std::size_t Simulations::add_list(std::string_view name) {
+  for (const std::uint32_t place : places()[0].children) {
+    if (fold_case(name).starts_with(fold_case(places()[place].path) + "."))
+      throw Error(quote(name) + " would pass for a list of the effect " + quote(places()[place].path));
+  }
   const ListId id = scene().growth().add_list(name);
   // A host that makes the same calls again after a rewind gets the same number.
   const auto undone =
@@ -118,6 +122,8 @@ std::uint32_t Simulations::load_effect(const std::filesystem::path& file, Effect
     if (fold_case(places()[place].path) == fold_case(options.name))
       throw Error("this world already has an effect named " + quote(options.name));
   }
+  if (const auto fault = fault_in_effect_name(options.name, scene().state().catalog.symbols))
+    throw Error(*fault);
   if (options.max_instances > limits::instances)
     throw Error(fmt::format("max_instances is past the limit of {}", limits::instances));
   ChildEffect child{options.name, read_effect(file, scene_), std::nullopt,

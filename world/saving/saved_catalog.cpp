@@ -160,8 +160,9 @@ SavedIds restore_catalog(const Json& json, Simulation& simulation, std::uint64_t
     for (const Json& program : json.at("programs")) {
       const std::uint32_t body = program.is_null() ? 0 : json_to_word(program.at("body"));
       if (body >= catalog.facts->bodies.size()) refuse_scene("their bodies");
-      ids.programs.push_back(program.is_null() ? 0
-                                               : read_program(program, {.body = body}, simulation, draft));
+      const ProgramId id = ids.programs.emplace_back(
+          program.is_null() ? 0 : read_program(program, {.body = body}, simulation, draft));
+      if (id != 0) ids.states.try_emplace(id, program, draft.tree_of(id), draft.links_of(id));
     }
     // Only the scene's own catalog can grow.
     if (state.has_instances() && draft.schema.first_past() != catalog.schema.first_past())

@@ -142,7 +142,9 @@ Json describe_instance(SimulationState& state, Instance& instance) {
     Json& saved = json["scripts"].emplace_back();
     if (script.program == 0) continue;
     saved = state_to_json(script, state.catalog);
-    saved["program"] = digest(describe_program(script.program, state.catalog));
+    saved["source"] = digest(state.catalog.programs[script.program].source.text);
+    saved["shape"] = shape_of(state.catalog.programs.tree_of(script.program));
+    saved["owners"] = state.catalog.programs[script.program].state_owners;
     note_hearing(saved, script, state.catalog.programs);
   }
   return json;
@@ -154,12 +156,13 @@ void restore_launches(const Json& json, SimulationState& state, Instance& instan
       const Json& saved = json.at(instance.scripts.size());
       Detached& script = instance.scripts.emplace_back();
       if (saved.is_null()) continue;
-      if (saved.at("program") != digest(describe_program(launch.program, state.catalog)))
+      const Program& program = state.catalog.programs[launch.program];
+      const motion::Code* const code = state.catalog.programs.tree_of(launch.program);
+      if (saved.at("source") != digest(program.source.text))
         throw Error("the saved world is of another scene: they differ in the order of their programs");
-      script = {
-          .program = launch.program,
-          .key = json_to_word(saved.at("key")),
-          .state = read_state(saved, *state.catalog.programs.tree_of(launch.program), state.catalog.symbols)};
+      script = {.program = launch.program,
+                .key = json_to_word(saved.at("key")),
+                .state = read_state(saved, {saved, code, program}, *code, state.catalog.symbols)};
       restore_hearing(saved, script, state.catalog.programs);
     }
   }
@@ -173,7 +176,7 @@ void restore_instance(const Json& json, Simulation& simulation, Instance& instan
   instance.parent = json_to_word(json.at("parent"));
   require_sense(instance.id != 0 && instance.parent < parents.slots.size() &&
                 parents[instance.parent].is_live);
-  ++parents[instance.parent].children;
+  if (state.parent->has_instances()) parents[instance.parent].children.push_back(instance.id);
   instance.is_stopped = json.at("stopped");
   instance.is_paused = json.at("paused");
   instance.wanted = json_to_placement(json.at("placed"));

@@ -97,7 +97,7 @@ class Reader {
     for (ColumnView& column : past)
       column = read_values(catalog_.programs.scalar_type(program) == ScalarType::floats ? Kind::number
                                                                                         : Kind::integer);
-    const std::vector<ColumnView> state = read_state(catalog_.programs.tree_of(program));
+    const std::vector<ColumnView> state = read_state(program);
     state_.backend->add({.lanes = lanes_,
                          .lists = lists,
                          .columns = columns,
@@ -180,13 +180,28 @@ class Reader {
     }
   }
 
-  std::vector<ColumnView> read_state(const motion::Code* code) {
+  std::vector<ColumnView> translated(const std::vector<ColumnView>& saved, const SavedState& layout) {
+    std::vector<std::vector<Word>> lanes(lanes_);
+    std::vector<Word> words(saved.size());
+    for (std::uint32_t lane = 0; lane < lanes_; ++lane) {
+      std::ranges::transform(saved, words.begin(),
+                             [&](const ColumnView& column) { return column.bits(lane); });
+      lanes[lane] = layout.translate(words);
+    }
+    std::vector<ColumnView> state(lanes[0].size());
+    for (std::size_t word = 0; word < state.size(); ++word)
+      state[word] = computed(true, [&](std::uint32_t lane) { return lanes[lane][word]; });
+    return state;
+  }
+
+  std::vector<ColumnView> read_state(ProgramId program) {
+    const motion::Code* const code = catalog_.programs.tree_of(program);
     std::vector<ColumnView> state;
     if (code == nullptr) return state;
-    while (state.size() < code->state_words()) {
-      const motion::Slot* const slot = slot_at(*code, state.size());
-      state.push_back(read_values(slot != nullptr ? slot->kind : Kind::integer));
-    }
+    const SavedState& layout = ids_.states.at(program);
+    while (state.size() < layout.flag_words()) state.push_back(read_values(Kind::integer));
+    for (const Kind kind : layout.bindings()) state.push_back(read_values(kind));
+    if (!layout.is_unchanged()) state = translated(state, layout);
     if (code->first_unheard) {
       // Version 1 held 0 here, and no past events.
       ColumnView& unheard = state[code->word_of(*code->first_unheard)];

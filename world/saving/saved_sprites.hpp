@@ -1,6 +1,7 @@
 #pragma once
 
 #include "saved_looks.hpp"
+#include "saved_state.hpp"
 #include "simulation_state.hpp"
 
 // The part of a saved world that holds its sprites, as runs of columns.
@@ -12,6 +13,7 @@ void append_sprites(SimulationState& state, std::string& bytes);
 struct SavedIds {
   std::vector<NameId> names;
   std::vector<ProgramId> programs;
+  std::map<ProgramId, SavedState> states;  // By the new ids.
   std::vector<PropertyId> properties;
   std::optional<SavedLooks> looks;
 };

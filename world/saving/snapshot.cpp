@@ -10,15 +10,6 @@ using motion::Kind;
 constexpr std::string_view format_name = "sparkjit-program";
 constexpr int snapshot_version = 1;
 
-/// The count of waits, then a letter for each binding that outlives a run.
-std::string shape_of(const motion::Code* code) {
-  if (code == nullptr) return "";
-  std::string shape = fmt::format("{}:", code->body.waits.end);
-  for (const motion::SlotId id : code->kept_slots)
-    shape += "nisb"[static_cast<std::size_t>(code->slots[id].kind)];
-  return shape;
-}
-
 /// Tokens and counts of steps mean nothing in another world.
 bool is_carried(const motion::Code& code, motion::SlotId id, std::span<const Word> state) {
   return !code.slots[id].is_token && id != code.first_unheard && motion::is_live(code.slots[id], state);
@@ -46,21 +37,30 @@ Word json_to_binding(Kind kind, const Json& json, Symbols& symbols) {
 
 }  // namespace
 
-std::vector<Word> read_state(const Json& snapshot, const motion::Code& code, Symbols& symbols) {
-  std::vector<Word> state(code.state_words());
-  state[0] = snapshot.at("started").get<bool>() ? 1 : 0;
+std::vector<Word> read_state(const Json& snapshot, const SavedState& layout, const motion::Code& code,
+                             Symbols& symbols) {
+  std::vector<Word> saved(layout.flag_words());
+  saved[0] = snapshot.at("started").get<bool>() ? 1 : 0;
   for (const std::uint32_t wait : json_to_words(snapshot.at("waits"))) {
-    if (wait >= code.body.waits.end)
+    if (wait >= layout.waits())
       throw Error(fmt::format("the snapshot is damaged: its program has no wait {}", wait));
-    motion::set_waiting(state, wait, true);
+    motion::set_waiting(saved, wait, true);
   }
+  const Json& bindings = snapshot.at("bindings");
+  for (const motion::Kind kind : layout.bindings()) {
+    const auto value = bindings.find(std::to_string(saved.size() - layout.flag_words()));
+    saved.push_back(value != bindings.end() ? json_to_binding(kind, *value, symbols) : 0);
+  }
+  std::vector<Word> state = layout.translate(saved);
   if (!motion::is_possible(code, state))
     throw Error("the snapshot is damaged: its program cannot be at those waits together");
   for (const motion::SlotId id : code.kept_slots) {
-    const motion::Slot& slot = code.slots[id];
-    if (!is_carried(code, id, state)) continue;
-    state[code.word_of(id)] =
-        json_to_binding(slot.kind, snapshot.at("bindings").at(std::to_string(slot.kept)), symbols);
+    const std::string number = std::to_string(code.slots[id].kept);
+    if (!is_carried(code, id, state)) {
+      state[code.word_of(id)] = 0;
+    } else if (layout.is_unchanged() && !bindings.contains(number)) {
+      throw Error("the snapshot is damaged: it lacks binding " + number);
+    }
   }
   return state;
 }
@@ -70,7 +70,8 @@ Json describe_program(ProgramId program, const Catalog& catalog) {
   return {{"language", source.is_motion ? "motion" : "assembly"},
           {"source", source.text},
           {"library", source.library},
-          {"shape", shape_of(catalog.programs.tree_of(program))}};
+          {"shape", shape_of(catalog.programs.tree_of(program))},
+          {"owners", catalog.programs[program].state_owners}};
 }
 
 ProgramId read_program(const Json& description, ProgramSource source, Simulation& simulation, Draft& draft,
@@ -80,15 +81,7 @@ ProgramId read_program(const Json& description, ProgramSource source, Simulation
   source.text = description.at("source");
   source.library = description.at("library");
   ProgramId program = is_owner ? catalog.programs.find(source) : 0;
-  const auto check_shape = [&] {
-    if (description.at("shape") == shape_of(draft.tree_of(program))) return;
-    throw Error(
-        "a saved program's state does not fit its source here; it is damaged, or the host's words differ");
-  };
-  if (program != 0) {
-    check_shape();
-    return program;
-  }
+  if (program != 0) return program;
   // It runs with the definitions that it was saved with, whatever this world shares.
   simulation.growth().check(
       source.library + source.text, "<saved program>", [&](const Snippet& snippet, Diagnostics& diagnostics) {
@@ -99,8 +92,6 @@ ProgramId read_program(const Json& description, ProgramSource source, Simulation
         } else {
           program = draft.check_assembly(snippet, diagnostics);
         }
-        diagnostics.throw_if_any();
-        check_shape();
       });
   return program;
 }
@@ -162,7 +153,9 @@ Scripts::Pointer read_snapshot(const Json& snapshot, Simulation& scene, bool is_
         .body = state.catalog.facts->body_of_sprite(script->target)};
     scene.growth().grow([&](Draft& draft) {
       script->detached.program = read_program(snapshot.at("program"), source, scene, draft, is_owner);
-      script->detached.state = read_state(snapshot, *draft.tree_of(script->detached.program), symbols);
+      const motion::Code* const code = draft.tree_of(script->detached.program);
+      script->detached.state = read_state(
+          snapshot, {snapshot.at("program"), code, draft.links_of(script->detached.program)}, *code, symbols);
     });
     if (Word* const unheard = first_unheard_of(script->detached, state.catalog.programs))
       *unheard = state.instances[0].steps + 1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "json_values.hpp"
+#include "saved_state.hpp"
 #include "simulation.hpp"
 
 // One program as JSON. docs/saving.md has the format.
@@ -11,7 +12,7 @@ Json snapshot_of(const ScriptData& script, const Catalog& catalog);
 Scripts::Pointer read_snapshot(const Json& snapshot, Simulation& scene, bool is_owner,
                                bool needs_living_target = false);
 
-/// A program's source, and the shape of its state.
+/// A program's source, and the shape and owners of its state.
 Json describe_program(ProgramId program, const Catalog& catalog);
 /// Finds or checks the program. `source` says what the description leaves out: its role and its body.
 ProgramId read_program(const Json& description, ProgramSource source, Simulation& simulation, Draft& draft,
@@ -19,7 +20,8 @@ ProgramId read_program(const Json& description, ProgramSource source, Simulation
 
 /// The keys of a snapshot that say where a program has got to.
 Json state_to_json(const Detached& script, const Catalog& catalog);
-std::vector<Word> read_state(const Json& snapshot, const motion::Code& code, Symbols& symbols);
+std::vector<Word> read_state(const Json& snapshot, const SavedState& layout, const motion::Code& code,
+                             Symbols& symbols);
 
 /// Runs `read`, and turns JSON that is not as it expects into an `Error` about `what`.
 template <class Read>

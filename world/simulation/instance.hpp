@@ -44,7 +44,8 @@ struct Attachment {
 struct Instance {
   std::uint64_t id = 0;  // 0 for the scene.
   Word slot = 0, parent = 0;
-  std::uint32_t children = 0;  // Instances that it played and that have not finished.
+  /// The ids of those that it played and that have not finished, from the oldest. The scene keeps none.
+  std::vector<std::uint64_t> children;
   bool is_live = false, is_stopped = false, is_paused = false;
   bool is_due = false;      // In the step that is being made.
   bool has_failed = false;  // Its running script.

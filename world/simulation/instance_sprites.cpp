@@ -171,7 +171,7 @@ void find_active(SimulationState& state, const std::vector<bool>& is_run, std::v
       return single != 0 && !state.backend->facts(single).has_ended;
     };
     active[instance.slot] =
-        instance.children > 0 || instance.steps == 0 ||
+        !instance.children.empty() || instance.steps == 0 ||
         std::ranges::any_of(instance.scripts, [](const Detached& script) { return script.program != 0; }) ||
         std::ranges::any_of(state.effect.each_step, runs_single);
     unknown += 1 - active[instance.slot];

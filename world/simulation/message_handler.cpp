@@ -77,7 +77,7 @@ void MessageHandler::carry_out(const Message& message) {
     }
     case Channel::command:
       return state_.world.commands.push_back(
-          {place_of(message), message.site->texts[0], values_of(message, 0, 1)});
+          {place_of(message), message.site->texts[0], values_of(message, 0, 1), instance.id});
     case Channel::play: return request_play(message);
     case Channel::flow_source:
     case Channel::flow:
@@ -148,7 +148,8 @@ void MessageHandler::apply_pushes() {
   for (const auto& [key, sums] : pushes_) {
     const auto [owner, slot, name, frame] = resolve_outer(state_, key.first, key.second);
     const Handle handle = owner->ids.living(name, slot);
-    if (handle == 0) continue;
+    // What happened before an instance began does not reach the scene around it.
+    if (handle == 0 || (state_.is_prewarming && !owner->is_prewarming)) continue;
     const auto [xvel, yvel] = frame.turn(sums[push_field::xvel].value(), sums[push_field::yvel].value());
     const Schema& schema = owner->catalog.schema;
     for (const auto& [id, change] : {std::pair<std::optional<PropertyId>, double>(property::xvel, xvel),

@@ -87,6 +87,7 @@ void Simulation::set_opening(Instance& instance, bool is_opening) {
 
 void Simulation::step(std::span<const Word> slots, bool prewarming) {
   InstanceTable& instances = state_.instances;
+  state_.is_prewarming = prewarming;
   const bool listens = !state_.catalog.needs.heard_events.empty();
   state_.shown_events.clear();
   for (const Word slot : slots) begin_step(instances[slot]);
@@ -140,7 +141,7 @@ void Simulation::run_pass(Handle single, ListId list) {
   Instance& scene = state_.instances[0];
   host_words_.begin_pass({state_.ids.id_of_handle(single), list});
   // A host that runs lists itself first does so after the first step.
-  if (scene.steps == 1) set_opening(scene, true);
+  if (scene.steps == 1 && !state_.catalog.needs.heard_events.empty()) set_opening(scene, true);
   single != 0 ? passes_.run_singles({&single, 1}, {}) : passes_.run_list(list, {&scene.slot, 1}, {});
   if (scene.steps == 1) set_opening(scene, false);
   end_hosts_pass();

@@ -57,6 +57,7 @@ struct SimulationState {
   // What is being run.
   ScriptData* running_script = nullptr;
   const Call* running_call = nullptr;
+  bool is_prewarming = false;
 };
 
 }  // namespace sparkjit

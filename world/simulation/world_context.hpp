@@ -63,6 +63,7 @@ struct SentCommand {
   SourceLocation place;
   std::string name;
   Values arguments;
+  std::uint64_t instance = 0;  // That sent it.
 };
 
 /// What it takes to start an instance, in the frame of the one that plays it.
