@@ -1,4 +1,5 @@
 #include "engine.hpp"
+#include "script_control.hpp"
 #include "snapshot.hpp"
 
 // The host's handle to a script.
@@ -13,12 +14,6 @@ std::vector<motion::Datum> read_forms(std::string_view source) {
   return forms;
 }
 
-/// Whether it has yet to end. Throws `Error` if its world is in the middle of a step.
-bool is_open(const ScriptData& script) {
-  if (script.owner != nullptr) script.owner->state().world.access.require_idle();
-  return script.owner != nullptr;
-}
-
 }  // namespace
 
 std::uint64_t Script::id() const { return data_->id; }
@@ -26,26 +21,6 @@ std::uint64_t Script::serial() const { return data_->id + data_->era * serials_i
 bool Script::is_undone() const { return data_->is_undone; }
 ScriptState Script::state() const { return data_->state; }
 const std::optional<Diagnostic>& Script::error() const { return data_->error; }
-
-void Script::set(std::string_view parameter, const Value& value) {
-  if (is_open(*data_)) data_->parameters[fold_case(parameter)] = value;
-}
-
-void Script::trigger(std::string_view name) {
-  if (is_open(*data_)) data_->triggers.insert(fold_case(name));
-}
-
-void Script::pause() {
-  if (is_open(*data_)) data_->state = ScriptState::paused;
-}
-
-void Script::resume() {
-  if (is_open(*data_)) data_->state = ScriptState::running;
-}
-
-void Script::stop() {
-  if (is_open(*data_)) data_->owner->end(*data_, ScriptState::stopped);
-}
 
 void Script::on(std::string_view event, std::function<void(const Event&)> listener) {
   if (is_open(*data_))

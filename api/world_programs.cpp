@@ -1,4 +1,6 @@
 #include "snapshot.hpp"
+
+#include <fmt/format.h>
 #include "world_access.hpp"
 
 // How the host talks with programs, and runs those that belong to no sprite.

@@ -68,7 +68,8 @@ struct SpriteSnapshot {
 
 /// One value if they are all equal.
 inline ColumnView simplest_view(std::span<const Word> words) {
-  const bool varies = std::memcmp(words.data(), words.data() + 1, words.size_bytes() - sizeof(Word)) != 0;
+  const bool varies =
+      words.size() > 1 && std::memcmp(words.data(), words.data() + 1, words.size_bytes() - sizeof(Word)) != 0;
   return varies ? ColumnView{words.data(), 0, 4} : ColumnView{.base = words[0]};
 }
 

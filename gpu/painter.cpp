@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "frames.hpp"
 #include "full.frag.h"
 #include "full.vert.h"
 #include "plain.frag.h"

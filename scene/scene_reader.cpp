@@ -1,4 +1,6 @@
 #include <fstream>
+
+#include <fmt/format.h>
 #include <sstream>
 
 #include <algorithm>

@@ -26,7 +26,8 @@ void pass_by_command(benchmark::State& state) {
   // The shell takes the paths from its environment, so they stay text.
   setenv("command", SPARKJIT_COMMAND, 1);
   setenv("scene", SPARKJIT_SCENE, 1);
-  const std::string line = R"("$command" run "$scene" --threads 1 --steps )" + std::to_string(passes);
+  const std::string line =
+      R"("$command" run "$scene" --backend compiled --threads 1 --steps )" + std::to_string(passes);
   while (state.KeepRunning()) {
     std::FILE* const output = popen(line.c_str(), "r");
     double seconds = 0;
@@ -40,7 +41,11 @@ void pass_by_command(benchmark::State& state) {
 }
 
 void pass_by_c_api(benchmark::State& state, const sj_kernels* kernels) {
-  const sj_world_options options{.threads = 1, .trails = SJ_TRAILS_NONE, .kernels = kernels};
+  // The steps wait for the compiler, so that its time can be taken from theirs.
+  const sj_world_options options{.backend = kernels != nullptr ? SJ_BACKEND_JIT : SJ_BACKEND_COMPILED,
+                                 .threads = 1,
+                                 .trails = SJ_TRAILS_NONE,
+                                 .kernels = kernels};
   while (state.KeepRunning()) {
     sj_scene* scene = nullptr;
     sj_world* world = nullptr;
@@ -64,8 +69,8 @@ void pass_by_c_api(benchmark::State& state, const sj_kernels* kernels) {
 class Crowd {
  public:
   explicit Crowd(const benchmark::State& state) {
-    const sj_world_options options{.backend = state.range(0) != 0 ? SJ_BACKEND_JIT : SJ_BACKEND_INTERPRETER,
-                                   .threads = 1};
+    const sj_world_options options{
+        .backend = state.range(0) != 0 ? SJ_BACKEND_COMPILED : SJ_BACKEND_INTERPRETER, .threads = 1};
     check(sj_world_create(nullptr, &options, &world_, nullptr));
     check(brick_use_world(world_));
     list* const all = list_create();

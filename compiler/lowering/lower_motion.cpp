@@ -1,5 +1,7 @@
 #include "lower_motion.hpp"
 
+#include <algorithm>
+
 #include "lower_values.hpp"
 
 // Each node is lowered as two functions of a mask: `start`, for lanes that reach it in this run, and

@@ -1,4 +1,6 @@
 #include "colors.hpp"
+
+#include <algorithm>
 #include "expander.hpp"
 
 // Playing effects, and what a program needs of the instance that it runs in.

@@ -1,5 +1,7 @@
 #include "scopes.hpp"
 
+#include <algorithm>
+
 #include "built_ins.hpp"
 
 namespace sparkjit::motion {
