@@ -113,6 +113,7 @@ const Kernel& PartKernels::find_or_make(const std::vector<Encoding>& encodings) 
 }
 
 /// Machine code for wider columns is faster than evaluating the exact variant.
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): a kernel is never a temporary.
 const Kernel& PartKernels::prefer_precompiled(const Kernel& exact) {
   if (target_.precompiled == nullptr || exact.machine_code() != nullptr) return exact;
   for (const StandardVariant variant : {StandardVariant::small, StandardVariant::any}) {
@@ -124,5 +125,6 @@ const Kernel& PartKernels::prefer_precompiled(const Kernel& exact) {
   }
   return exact;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 }  // namespace sparkjit

@@ -110,6 +110,7 @@ void expect_independent(const std::vector<std::vector<double>>& draws,
     for (std::size_t b = 0; b < a; ++b) {
       SCOPED_TRACE(names[a] + " and " + names[b]);
       std::vector<SpriteState> cells;
+      cells.reserve(draws[a].size());
       for (std::size_t n = 0; n < draws[a].size(); ++n)
         cells.push_back({std::floor(8 * draws[a][n]), std::floor(8 * draws[b][n])});
       expect_uniform(cells, 64, position);

@@ -29,6 +29,7 @@ NameId find_parameter(const Effect& effect, std::string_view name) {
   // A program may also read one by a name that it holds in a variable.
   if (id != 0) return id;
   std::vector<std::string_view> known;
+  known.reserve(catalog.needs.read_parameters.size());
   for (const NameId read : catalog.needs.read_parameters) known.emplace_back(catalog.symbols.spelling(read));
   throw Error("neither the effect's [params] nor its programs name " + quote(name) + suggestion(name, known));
 }

@@ -66,6 +66,7 @@ std::size_t Simulations::find_list(std::string_view name) const {
   if (found != lists_.end()) return found - lists_.begin();
   if (name.find('.') == std::string_view::npos) throw Error(symbols.unknown_list(name));
   std::vector<std::string_view> known;
+  known.reserve(lists_.size());
   for (const List& list : lists_) known.emplace_back(list.name);
   throw Error("unknown list " + quote(name) + suggestion(name, known));
 }
