@@ -173,18 +173,21 @@ void Simulation::answer_collisions(std::uint32_t bits, CallRow* rows, bool needs
   const Word stride = state_.catalog.facts->name_stride;
   while (bits != 0) {
     const NameId scoped = targets[std::countr_zero(bits)];
-    std::uint32_t alike = 0;
-    for (std::uint32_t lane = 0; lane < widest_vector; ++lane)
+    // Nearly always every lane has one target.
+    Word differences = 0;
+    for (const Word other : targets) differences |= other ^ scoped;
+    std::uint32_t alike = differences == 0 ? bits : 0;
+    for (std::uint32_t lane = 0; differences != 0 && lane < widest_vector; ++lane)
       alike |= targets[lane] == scoped ? 1U << lane : 0;
-    Obstacles::Target target;
+    // Each branch makes its own target, since copying one just written stalls the processor.
     if (stride == 0) {
-      target = state_.obstacles.find(scoped, 0);
+      Obstacles::answer(state_.obstacles.find(scoped, 0), bits & alike, rows, needs_earliest);
     } else {
       const ResolvedName found = resolve_outer(state_, scoped / stride, scoped % stride);
-      target = found.owner->obstacles.find(found.name, found.slot);
+      Obstacles::Target target = found.owner->obstacles.find(found.name, found.slot);
       if (found.frame != Frame()) target.frame = found.frame;
+      Obstacles::answer(target, bits & alike, rows, needs_earliest);
     }
-    Obstacles::answer(target, bits & alike, rows, needs_earliest);
     bits &= ~alike;
   }
 }
