@@ -46,6 +46,7 @@ std::vector<Piece> list_pieces(const Stage& stage) {
 /// Places the pieces in the smallest square that holds them, of the sides tried.
 std::vector<stbrp_rect> pack(const std::vector<Piece>& pieces, std::uint32_t max_side) {
   std::vector<stbrp_rect> places;
+  if (pieces.empty()) return places;  // stb would sort a null array.
   places.reserve(pieces.size());
   for (const auto& [sheet, width, height] : pieces) {
     places.push_back(
