@@ -12,12 +12,6 @@
 namespace sparkjit {
 namespace {
 
-std::string names_of(const std::vector<Isa>& sets) {
-  std::vector<std::string_view> names(sets.size());
-  std::ranges::transform(sets, names.begin(), [](Isa isa) { return to_string(isa); });
-  return fmt::to_string(fmt::join(names, ", "));
-}
-
 /// For `native`, the best that both the object and this processor have.
 Isa choose_from(const sj_kernels& kernels, Isa wanted) {
   const std::vector<Isa> offered = aot::instruction_sets_in(kernels),
@@ -30,24 +24,9 @@ Isa choose_from(const sj_kernels& kernels, Isa wanted) {
 
 }  // namespace
 
-std::string_view to_string(Isa isa) {
-  constexpr std::array<std::string_view, 5> names{"native", "sse2", "avx2", "avx512", "neon"};
-  return names[static_cast<std::size_t>(isa)];
-}
-
-std::vector<Isa> instruction_sets() {
-  std::vector<Isa> sets{Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon};
-  std::erase_if(sets, [](Isa isa) { return !processor_has(isa); });
-  return sets;
-}
-
-Isa resolve(Isa isa) { return isa == Isa::native ? instruction_sets().back() : isa; }
-
 Isa resolve(const WorldOptions& options) {
-  if (!processor_has(options.isa))
-    throw Error(fmt::format("this processor does not have {}; it has {}", to_string(options.isa),
-                            names_of(instruction_sets())));
-  return options.kernels != nullptr ? choose_from(*options.kernels, options.isa) : resolve(options.isa);
+  const Isa best = resolve_to_run(options.isa);
+  return options.kernels != nullptr ? choose_from(*options.kernels, options.isa) : best;
 }
 
 BackendMaker backend_maker(WorldOptions options) {

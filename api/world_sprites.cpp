@@ -85,6 +85,18 @@ SpriteProperty World::property(std::string_view name) const {
   return SpriteProperty{index < property::optional_names.size() ? first_optional + index : *id};
 }
 
+std::vector<std::array<double, 2>> World::past_positions(SpriteId sprite) const {
+  const SimulationState& scene = scene_of(readable(*engine_));
+  const Handle handle = scene.ids.require(sprite);
+  const auto value = [is_float = scene.is_float(handle, property::xpos)](Word bits) {
+    return ColumnView{.base = bits, .is_float = is_float}[0];
+  };
+  const std::vector<Word> past = scene.backend->past(handle);
+  std::vector<std::array<double, 2>> positions;
+  for (std::size_t n = 0; n < past.size(); n += 2) positions.push_back({value(past[n]), value(past[n + 1])});
+  return positions;
+}
+
 double World::get(SpriteId sprite, SpriteProperty property) const {
   const SimulationState& scene = scene_of(readable(*engine_));
   const Handle handle = scene.ids.require(sprite);

@@ -130,8 +130,10 @@ struct BackendContext {
     const std::uint32_t blurred = list < effect.blur_history.size() ? effect.blur_history[list] : 0;
     return trails == Trails::none ? 0 : std::max<std::uint32_t>(blurred, trails == Trails::all);
   }
+  /// The same for sprites in no list, of which the camera may follow one.
+  std::uint32_t unlisted_history() const { return trails == Trails::none ? 0 : effect.camera_history; }
   std::uint32_t longest_history() const {
-    std::uint32_t longest = 0;
+    std::uint32_t longest = unlisted_history();
     for (ListId list = 0; list <= effect.blur_history.size(); ++list)
       longest = std::max(longest, history_of(list));
     return longest;
@@ -174,6 +176,8 @@ class Backend {
   virtual Word get_slot(Handle handle, motion::SlotId slot) const = 0;
   virtual void set(Handle handle, PropertyId property, Word value) = 0;
   virtual void set_frames(Handle handle, Word frames) = 0;
+  /// x and y one step ago, then two steps ago, and so on.
+  virtual std::vector<Word> past(Handle handle) const = 0;
   /// Sets the latest `steps` of its past positions.
   virtual void set_past(Handle handle, std::uint32_t steps, Word xpos, Word ypos) = 0;
   virtual void set_program(Handle handle, ProgramId program) = 0;

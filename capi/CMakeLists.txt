@@ -2,6 +2,7 @@ sparkjit_layer(capi SOURCES
   boundary.cpp
   brick.cpp
   brick_session.cpp
+  drawing.cpp
   effects.cpp
   scenes.cpp
   scripts.cpp

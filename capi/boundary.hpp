@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "sparkjit/sparkjit.h"
+#include "sparkjit/view.hpp"
 #include "sparkjit/world.hpp"
 
 // What every C call needs: checks of its arguments, and a way to turn exceptions into statuses.
@@ -43,6 +44,8 @@ struct sj_world {
   std::optional<ShownStage> shown_stage;
   std::map<sj_list, ShownList> shown_lists;
   std::map<sj_script, sparkjit::Script> scripts;
+  std::optional<std::array<float, 2>> camera_move;
+  sparkjit::WorldOptions options;
   sparkjit::World world;  // Last, since it calls the host as it ends, and the host may call back.
 
   const char* keep(std::string given) { return (text = std::move(given)).c_str(); }
@@ -128,6 +131,25 @@ inline sj_value to_c(const Value& value, sj_world& keeper) {
   sj_value shown = to_c(value);
   if (shown.name != nullptr) shown.name = keeper.keep(shown.name);
   return shown;
+}
+
+/// The scene's own for null.
+View to_view(const sj_world& world, const sj_view* view);
+
+/// Something that draws one world.
+template <class Drawer>
+struct ForWorld {
+  Drawer drawer;
+  const sj_world* world;
+};
+
+/// A drawer holds its world's looks, and a painter knows its blocks by versions that only one world keeps
+/// apart.
+template <class Drawer>
+Drawer& drawer_for(const sj_world* world, ForWorld<Drawer>* given, const char* argument) {
+  if (required(given, argument).world != world)
+    throw Error(std::string("this ") + argument + " was made for another world");
+  return given->drawer;
 }
 
 Bridge to_bridge(const sj_scene_options& options);

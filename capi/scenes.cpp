@@ -44,7 +44,8 @@ sj_status make_scene(sj_scene** scene, char** message, auto load) {
 ShownStage::ShownStage(const Stage& from) : draw_order(from.draw_order) {
   for (sj_list list = 0; from.draw_order.empty() && list < from.lists.size(); ++list)
     draw_order.push_back(list);
-  for (const ListStyle& list : from.lists) lists.push_back({list.name.c_str(), list.blend == Blend::add});
+  for (const ListStyle& list : from.lists)
+    lists.push_back({list.name.c_str(), list.blend == Blend::add, static_cast<std::int32_t>(list.blend)});
   for (const Look& look : from.looks) looks.push_back(look_to_c(look, from));
   stage = {{from.size[0], from.size[1]},
            color_to_c(from.background),

@@ -22,8 +22,9 @@ sj_status make_world(const sj_scene* scene, const sj_world_options* options, sj_
                      auto make) {
   return with_message(message, [&] {
     required(world, "world") = nullptr;
-    *world = new sj_world{.world = make(scene != nullptr ? scene->scene : Scene::parse(""),
-                                        to_world_options(or_defaults(options)))};
+    const WorldOptions chosen = to_world_options(or_defaults(options));
+    *world = new sj_world{.options = chosen,
+                          .world = make(scene != nullptr ? scene->scene : Scene::parse(""), chosen)};
   });
 }
 

@@ -14,6 +14,9 @@ class CommandFeed {
   /// world has already made are passed over.
   CommandFeed(const std::string& path, std::uint64_t steps_made);
 
+  /// The file that it would read.
+  static std::filesystem::path file_of(const std::string& path) { return path == "-" ? "/dev/stdin" : path; }
+
   bool is_due(std::uint64_t step);
   /// Carries out what is due before that step, and prints each result.
   void run_due(World& world, std::uint64_t step);

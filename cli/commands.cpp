@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "draw_commands.hpp"
 #include "output.hpp"
 #include "sparkjit/inspect.hpp"
+#include "sparkjit/renderer.hpp"
 
 namespace sparkjit::cli {
 namespace {
@@ -28,7 +28,11 @@ void info() {
   print(fmt::format("sparkjit: {}\nCPU: {}, {} threads\ninstruction set: {} (has {})\nLLVM: {}\n",
                     system.version, system.processor, system.threads, sets.back(), fmt::join(sets, ", "),
                     system.llvm_version));
-  print(fmt::format("Vulkan device: {}\n", describe_vulkan()));
+  const std::vector<std::string> devices = vulkan_devices();
+  print(fmt::format("Vulkan device: {}\n", devices.empty() ? "none" : devices[0]));
+  for (std::size_t index = 0; devices.size() > 1 && index < devices.size(); ++index)
+    print(fmt::format("  --device {}: {}\n", index, devices[index]));
+  print(fmt::format("draws on: {}\n", default_device()));
 }
 
 }  // namespace
@@ -41,7 +45,7 @@ void add_check_command(CLI::App& app) {
 }
 
 void add_info_command(CLI::App& app) {
-  app.add_subcommand("info", "Show the CPU, instruction set, LLVM and Vulkan device in use")->callback(info);
+  app.add_subcommand("info", "Show the CPU, instruction set, LLVM and drawing device in use")->callback(info);
 }
 
 }  // namespace sparkjit::cli

@@ -9,5 +9,7 @@ void add_run_command(CLI::App& app);
 void add_check_command(CLI::App& app);
 void add_compile_command(CLI::App& app);
 void add_info_command(CLI::App& app);
+void add_view_command(CLI::App& app);
+void add_render_command(CLI::App& app);
 
 }  // namespace sparkjit::cli

@@ -42,9 +42,18 @@ void add_world_options(CLI::App& command, WorldOptions& options) {
       ->transform(whole_number());
 }
 
-void throw_run_errors(const World& world) {
-  std::vector<Diagnostic> errors = world.errors();
-  if (!errors.empty()) throw Error(std::move(errors));
+void add_input_options(CLI::App& command, std::string& load, std::string& commands) {
+  command.add_option("--load", load, "Go on from a saved world of this scene")->excludes("--seed");
+  command.add_option("--commands", commands, "File of JSON commands, one a line; - for standard input");
+}
+
+World start_world(const Scene& scene, const std::string& load, const WorldOptions& options) {
+  return load.empty() ? World(scene, options) : World::load(scene, load, options);
+}
+
+void throw_run_errors(const World& world, std::vector<Diagnostic> faults) {
+  std::ranges::move(world.errors(), std::back_inserter(faults));
+  if (!faults.empty()) throw Error(std::move(faults));
 }
 
 }  // namespace sparkjit::cli

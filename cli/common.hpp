@@ -31,7 +31,12 @@ std::vector<std::pair<std::string, Isa>> isa_choices();
 /// `--backend`, `--isa`, `--threads` and `--seed`.
 void add_world_options(CLI::App& command, WorldOptions& options);
 
-/// Throws `Error` with the faults that the world met while running, if there were any.
-void throw_run_errors(const World& world);
+/// `--load` and `--commands`. Add the world's options first.
+void add_input_options(CLI::App& command, std::string& load, std::string& commands);
+/// From the saved world at `load`, unless that is empty.
+World start_world(const Scene& scene, const std::string& load, const WorldOptions& options);
+
+/// Throws `Error` with these faults and those that the world met while running, if there are any.
+void throw_run_errors(const World& world, std::vector<Diagnostic> faults);
 
 }  // namespace sparkjit::cli

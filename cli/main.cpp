@@ -2,7 +2,6 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "draw_commands.hpp"
 #include "sparkjit/inspect.hpp"
 
 namespace {

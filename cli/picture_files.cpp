@@ -1,25 +1,31 @@
 #include "picture_files.hpp"
 
 #include <fmt/format.h>
-#include <stb_image_write.h>
+#include <spng.h>
+#include <zlib.h>
+
+#include <memory>
 
 #include "sparkjit/error.hpp"
 
 namespace sparkjit::cli {
 
-void save_png(const Image& image, const PendingFile& file) {
-  std::string bytes;
-  const auto append = [](void* context, void* data, int size) {
-    static_cast<std::string*>(context)->append(static_cast<const char*>(data), size);
-  };
-  const int width = static_cast<int>(image.width), height = static_cast<int>(image.height);
-  // The encoder counts bytes in an int.
-  if (image.rgba.size() > std::size_t{1} << 30 ||
-      stbi_write_png_to_func(append, &bytes, width, height, 4, image.rgba.data(), 0) == 0) {
-    file.fail("the picture is too large to encode");
-  }
-  file.write(bytes);
-  file.commit();
+std::string encode_png(const Image& image) {
+  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
+  spng_ihdr header{image.width, image.height, static_cast<std::uint8_t>(image.depth),
+                   SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+  spng_set_ihdr(encoder.get(), &header);
+  spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1);
+  // Trying other filters and searching for repeats takes five times as long, and saves little on particles.
+  spng_set_option(encoder.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
+  spng_set_option(encoder.get(), SPNG_IMG_COMPRESSION_STRATEGY, Z_RLE);
+  int error = spng_encode_image(encoder.get(), image.rgba.data(), image.rgba.size(), SPNG_FMT_PNG,
+                                SPNG_ENCODE_FINALIZE);
+  std::size_t size = 0;
+  const std::unique_ptr<void, void (*)(void*)> bytes(
+      error == 0 ? spng_get_png_buffer(encoder.get(), &size, &error) : nullptr, std::free);
+  if (!bytes) throw Error(fmt::format("cannot encode the picture: {}", spng_strerror(error)));
+  return {static_cast<const char*>(bytes.get()), size};
 }
 
 NamePattern::NamePattern(const std::string& text) : before_(text) {

@@ -8,8 +8,8 @@
 
 namespace sparkjit::cli {
 
-/// Writes and commits the file.
-void save_png(const Image& image, const PendingFile& file);
+/// The bytes of the file.
+std::string encode_png(const Image& image);
 
 /// A path whose file name may hold `%d` or `%04d`, which stands for a number. Any other text is literal.
 class NamePattern {

@@ -57,8 +57,7 @@ class StepTimer {
 /// The loaded world is not among the inputs, so a run may go on in one file.
 void check_save(const RunArguments& arguments, const Scene& scene) {
   std::vector<std::filesystem::path> inputs = scene.files();
-  if (!arguments.commands.empty())
-    inputs.emplace_back(arguments.commands == "-" ? "/dev/stdin" : arguments.commands);
+  if (!arguments.commands.empty()) inputs.push_back(CommandFeed::file_of(arguments.commands));
   check_not_input(arguments.save, inputs);
   check_writable(arguments.save);
 }
@@ -69,7 +68,7 @@ void run(const RunArguments& arguments) {
   WorldOptions options = arguments.world;
   // A picture of the saved world has its blur.
   if (!arguments.save.empty()) options.trails = Trails::blurred;
-  World world = arguments.load.empty() ? World(scene, options) : World::load(scene, arguments.load, options);
+  World world = start_world(scene, arguments.load, options);
   const std::uint64_t steps_before = world.statistics().steps;
   std::optional<CommandFeed> feed;
   if (!arguments.commands.empty()) feed.emplace(arguments.commands, steps_before);
@@ -95,9 +94,7 @@ void run(const RunArguments& arguments) {
   if (arguments.dump == Dump::last) print_state(world);
   print_summary(world, step_seconds);
 
-  std::vector<Diagnostic> faults = feed ? feed->faults() : std::vector<Diagnostic>();
-  std::ranges::move(world.errors(), std::back_inserter(faults));
-  if (!faults.empty()) throw Error(std::move(faults));
+  throw_run_errors(world, feed ? feed->faults() : std::vector<Diagnostic>());
 }
 
 }  // namespace
@@ -112,11 +109,9 @@ void add_run_command(CLI::App& app) {
   add_choice(command, "--dump", arguments->dump, {{"last", Dump::last}, {"every", Dump::every}},
              "Print every sprite after the last step, or after every step");
   command.add_flag("--events", arguments->events, "Print the events that programs emit");
-  command.add_option("--commands", arguments->commands,
-                     "File of JSON commands, one a line; - for standard input");
   command.add_option("--save", arguments->save, "Save the world here after the last step");
   add_world_options(command, arguments->world);
-  command.add_option("--load", arguments->load, "Go on from a saved world of this scene")->excludes("--seed");
+  add_input_options(command, arguments->load, arguments->commands);
   command.callback([arguments] { run(*arguments); });
 }
 

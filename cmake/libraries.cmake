@@ -2,8 +2,8 @@
 function(sparkjit_library target name file)
   add_library(${target} SHARED)
   add_library(sparkjit::${name} ALIAS ${target})
-  foreach(layer base assembly motion programs ir lowering effect scene backend interpreter kernels runtime
-                collision messages simulation engine saving api capi ${ARGN})
+  foreach(layer base platform assembly motion programs ir lowering effect scene backend interpreter kernels runtime
+                collision messages simulation engine saving api draw capi ${ARGN})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:sparkjit_${layer}>)
   endforeach()
   # Linking a layer brings the libraries that it uses. The API's own would bring the JIT.
@@ -18,5 +18,5 @@ function(sparkjit_library target name file)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
 endfunction()
 
-sparkjit_library(sparkjit_shared sparkjit sparkjit ${sparkjit_code_generator} ${sparkjit_drawing})
+sparkjit_library(sparkjit_shared sparkjit sparkjit ${sparkjit_code_generator} gpu ${sparkjit_with_vulkan})
 sparkjit_library(sparkjit_shared_runtime runtime sparkjit-runtime no_jit)

@@ -131,7 +131,8 @@ struct Effect {
   /// For a scene that is run alone, its effects' lists and looks follow its own.
   Stage stage;
   std::vector<std::uint32_t> blur_history;  // By list of its own.
-  std::uint32_t plain_look = 0;             // For the sprites that the host makes.
+  std::uint32_t camera_history = 0;  // Past positions that blur needs of the sprite that the camera follows.
+  std::uint32_t plain_look = 0;      // For the sprites that the host makes.
   Bridge bridge;
   std::uint64_t seed = 0;
   std::uint32_t max_sprites = limits::default_sprites;

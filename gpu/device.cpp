@@ -7,6 +7,7 @@
 #include <cctype>
 #include <mutex>
 
+#include "picture_source.hpp"
 #include "sparkjit/error.hpp"
 
 namespace sparkjit::gpu {
@@ -14,7 +15,7 @@ namespace {
 
 constexpr const char* no_device_message =
     "there is no Vulkan device to draw with: install your graphics card's driver, or mesa-vulkan-drivers "
-    "to draw on the processor";
+    "for a software one";
 
 struct Candidate {
   VkPhysicalDevice physical;
@@ -38,9 +39,20 @@ std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice physical, VkSurf
     if (surface != VK_NULL_HANDLE) {
       check(vkGetPhysicalDeviceSurfaceSupportKHR(physical, index, surface, &presents), "query the window");
     }
-    if ((families[index].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0 && presents == VK_TRUE) return index;
+    constexpr VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    if ((families[index].queueFlags & needed) == needed && presents == VK_TRUE) return index;
   }
   return std::nullopt;
+}
+
+bool can_sum_light(VkPhysicalDevice physical) {
+  const auto has = [&](VkFormat format, VkFormatFeatureFlags feature) {
+    VkFormatProperties properties{};
+    vkGetPhysicalDeviceFormatProperties(physical, format, &properties);
+    return (properties.optimalTilingFeatures & feature) != 0;
+  };
+  return has(light_format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) &&
+         has(deep_format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT);
 }
 
 /// The devices that can draw, best first.
@@ -67,7 +79,7 @@ bool is_wanted(std::string_view wanted, std::size_t index, std::string_view name
 Candidate choose(VkInstance instance, std::string_view wanted, VkSurfaceKHR surface) {
   const std::vector<Candidate> candidates = list_candidates(instance);
   if (candidates.empty()) throw Error(no_device_message);
-  std::string choices;
+  std::string choices = "\n  cpu: sparkjit's own rasteriser";
   for (std::size_t index = 0; index < candidates.size(); ++index) {
     const Candidate& candidate = candidates[index];
     const char* name = candidate.properties.deviceName;
@@ -92,6 +104,17 @@ void keep_drivers_loaded() {
   static std::once_flag made;
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
   std::call_once(made, vkCreateInstance, &info, nullptr, &keeper);
+}
+
+/// Calls `visit` with the devices, of which there are none without a driver.
+auto with_candidates(auto visit) {
+  std::optional<Instance> instance;
+  try {
+    instance.emplace(DeviceOptions{});
+  } catch (const Error&) {
+    return visit(std::vector<Candidate>{});
+  }
+  return visit(list_candidates(*instance));
 }
 
 template <typename Function>
@@ -188,18 +211,30 @@ Device::Device(VkInstance instance, std::string_view wanted, VkSurfaceKHR surfac
 
 Device::~Device() { vkDestroyDevice(gpu.device, nullptr); }
 
+bool draws_with_vulkan(const DeviceOptions& options) {
+  if (names_the_rasteriser(options.device)) return false;
+  const bool asks_for_vulkan = !options.device.empty() || options.on_validation || options.force_staging ||
+                               options.compute == ComputePass::always;
+  if (!asks_for_vulkan) return !names_the_rasteriser(default_device());
+  return can_sum_light(choose(Instance(DeviceOptions{}), options.device, VK_NULL_HANDLE).physical);
+}
+
 }  // namespace sparkjit::gpu
 
 std::vector<std::string> sparkjit::vulkan_devices() {
-  std::optional<gpu::Instance> instance;
-  try {
-    instance.emplace(DeviceOptions{});
-  } catch (const Error&) {
-    return {};
-  }
-  std::vector<std::string> names;
-  for (const auto& candidate : gpu::list_candidates(*instance)) {
-    names.emplace_back(candidate.properties.deviceName);
-  }
-  return names;
+  return gpu::with_candidates([](const std::vector<gpu::Candidate>& candidates) {
+    std::vector<std::string> names(candidates.size());
+    std::ranges::transform(candidates, names.begin(),
+                           [](const gpu::Candidate& candidate) { return candidate.properties.deviceName; });
+    return names;
+  });
+}
+
+std::string sparkjit::default_device() {
+  return gpu::with_candidates([](const std::vector<gpu::Candidate>& candidates) -> std::string {
+    const bool has_card =
+        !candidates.empty() && candidates[0].properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+    return has_card && gpu::can_sum_light(candidates[0].physical) ? candidates[0].properties.deviceName
+                                                                  : "cpu";
+  });
 }

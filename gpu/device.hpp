@@ -4,16 +4,28 @@
 #include <span>
 #include <string>
 
+#include "baked_stage.hpp"
 #include "handle.hpp"
 #include "sparkjit/renderer.hpp"
 
 namespace sparkjit::gpu {
+
+using namespace drawing;
+
+/// Light is summed in the first, and pictures of 16 bits are developed into the second.
+inline constexpr VkFormat light_format = VK_FORMAT_R32G32B32A32_SFLOAT,
+                          deep_format = VK_FORMAT_R16G16B16A16_UNORM;
 
 /// What drawing needs to know of a device. It owns nothing, so it can describe a host's device too.
 struct Gpu {
   VkDevice device = VK_NULL_HANDLE;
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
+
+  bool is_software() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
+  StageLimits stage_limits() const {
+    return {properties.limits.maxImageDimension2D, properties.limits.maxTexelBufferElements};
+  }
 };
 
 class Instance {

@@ -62,7 +62,11 @@ UploadBuffer::UploadBuffer(const Gpu& gpu, VkDeviceSize size, VkBufferUsageFlags
 
 void UploadBuffer::write(VkDeviceSize offset, const void* bytes, VkDeviceSize size) {
   std::memcpy(host_side_.data() + offset, bytes, size);
-  if (device_side_) pending_.push_back({offset, offset, size});
+  note_written({offset, offset, size});
+}
+
+void UploadBuffer::note_written(const VkBufferCopy& range) {
+  if (device_side_) pending_.push_back(range);
 }
 
 bool UploadBuffer::flush(VkCommandBuffer commands) {
@@ -120,16 +124,20 @@ void Texture::fill(VkCommandBuffer commands, VkBuffer pixels) const {
   move_to(VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
   const VkBufferImageCopy region = whole();
   vkCmdCopyBufferToImage(commands, pixels, image_, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
-  move_to(VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+  move_to(VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+          VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
           VK_ACCESS_SHADER_READ_BIT);
 }
 
-void await_transfers(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
+void await(VkCommandBuffer commands, Access earlier, Access later) {
   const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                .dstAccessMask = access};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, stages, 0, 1, &barrier, 0, nullptr, 0,
-                       nullptr);
+                                .srcAccessMask = earlier.kinds,
+                                .dstAccessMask = later.kinds};
+  vkCmdPipelineBarrier(commands, earlier.stages, later.stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+void await_transfers(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
+  await(commands, {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT}, {stages, access});
 }
 
 }  // namespace sparkjit::gpu

@@ -34,8 +34,10 @@ class UploadBuffer {
 
   /// The side that shaders read.
   operator VkBuffer() const { return device_side_ ? *device_side_ : host_side_; }
-  const std::byte* data() const { return host_side_.data(); }
+  std::byte* data() const { return host_side_.data(); }
   void write(VkDeviceSize offset, const void* bytes, VkDeviceSize size);
+  /// For what was written through `data`.
+  void note_written(const VkBufferCopy& range);
   /// Records the copies of what was written since the last call. Returns whether there were any.
   bool flush(VkCommandBuffer commands);
 
@@ -55,9 +57,10 @@ class Texture {
 
   operator VkImage() const { return image_; }
   VkImageView view() const { return view_; }
+  VkExtent2D extent() const { return extent_; }
   /// The whole image, as tightly packed rows at the start of a buffer.
   VkBufferImageCopy whole() const;
-  /// Records the upload of every pixel, and leaves the image ready for fragment shaders.
+  /// Records the upload of every pixel, and leaves the image ready for shaders.
   void fill(VkCommandBuffer commands, VkBuffer pixels) const;
 
  private:
@@ -67,6 +70,13 @@ class Texture {
   ImageView view_;
 };
 
+struct Access {
+  VkPipelineStageFlags stages;
+  VkAccessFlags kinds;
+};
+
+/// Makes later commands wait for earlier ones, and see what those have written.
+void await(VkCommandBuffer commands, Access earlier, Access later);
 /// Makes what transfers have written visible to the given stages and kinds of access.
 void await_transfers(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access);
 

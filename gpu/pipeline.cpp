@@ -5,12 +5,50 @@
 namespace sparkjit::gpu {
 namespace {
 
-Owned<VkShaderModule, vkDestroyShaderModule> load_shader(VkDevice device,
-                                                         std::span<const std::uint32_t> code) {
-  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = code.size_bytes(),
-                                      .pCode = code.data()};
-  return {device, vkCreateShaderModule, info, "load a shader"};
+/// A shader with its specialisation constants.
+class ShaderStage {
+ public:
+  ShaderStage(VkDevice device, std::span<const std::uint32_t> code, std::span<const std::uint32_t> constants)
+      : module_(device, vkCreateShaderModule,
+                VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                         .codeSize = code.size_bytes(),
+                                         .pCode = code.data()},
+                "load a shader") {
+    for (std::uint32_t id = 0; id < constants.size(); ++id) entries_.push_back({id, id * 4, 4});
+    constants_ = {static_cast<std::uint32_t>(entries_.size()), entries_.data(), constants.size_bytes(),
+                  constants.data()};
+  }
+
+  VkPipelineShaderStageCreateInfo as(VkShaderStageFlagBits kind) const {
+    return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+            .stage = kind,
+            .module = module_,
+            .pName = "main",
+            .pSpecializationInfo = &constants_};
+  }
+
+ private:
+  Owned<VkShaderModule, vkDestroyShaderModule> module_;
+  std::vector<VkSpecializationMapEntry> entries_;
+  VkSpecializationInfo constants_{};
+};
+
+/// As `blend_patch` in draw/filling.cpp.
+VkPipelineColorBlendAttachmentState state_of(Blending blending) {
+  const VkBlendFactor source =
+      blending == Blending::multiply ? VK_BLEND_FACTOR_DST_COLOR : VK_BLEND_FACTOR_ONE;
+  const VkBlendFactor target = blending == Blending::screen ? VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR
+                                                            : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
+  const VkBlendOp operation = blending == Blending::minimum ? VK_BLEND_OP_MIN : VK_BLEND_OP_ADD;
+  return {blending != Blending::replace,
+          source,
+          target,
+          operation,
+          source,
+          target,
+          operation,
+          VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
+              VK_COLOR_COMPONENT_A_BIT};
 }
 
 constexpr VkPipelineViewportStateCreateInfo one_viewport{
@@ -19,18 +57,6 @@ constexpr VkPipelineRasterizationStateCreateInfo no_culling{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
 constexpr VkPipelineDepthStencilStateCreateInfo no_depth_test{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
-constexpr VkPipelineColorBlendAttachmentState over{
-    .blendEnable = VK_TRUE,
-    .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-    .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-    .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-    .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-    .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
-                      VK_COLOR_COMPONENT_A_BIT};
-constexpr VkPipelineColorBlendStateCreateInfo premultiplied_blending{
-    .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-    .attachmentCount = 1,
-    .pAttachments = &over};
 constexpr std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
 constexpr VkPipelineDynamicStateCreateInfo dynamic_viewport{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -40,22 +66,14 @@ constexpr VkPipelineDynamicStateCreateInfo dynamic_viewport{
 }  // namespace
 
 Pipeline make_pipeline(VkDevice device, const PipelineRecipe& recipe) {
-  std::vector<VkSpecializationMapEntry> entries;
-  entries.reserve(recipe.constants.size());
-  for (std::uint32_t id = 0; id < recipe.constants.size(); ++id) entries.push_back({id, id * 4, 4});
-  const VkSpecializationInfo constants{static_cast<std::uint32_t>(entries.size()), entries.data(),
-                                       recipe.constants.size_bytes(), recipe.constants.data()};
-  const auto vertex = load_shader(device, recipe.vertex_code);
-  const auto fragment = load_shader(device, recipe.fragment_code);
-  const auto stage = [&](VkShaderStageFlagBits kind, VkShaderModule module) {
-    return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                           .stage = kind,
-                                           .module = module,
-                                           .pName = "main",
-                                           .pSpecializationInfo = &constants};
-  };
-  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex),
-                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+  const ShaderStage vertex(device, recipe.vertex_code, recipe.constants),
+      fragment(device, recipe.fragment_code, recipe.constants);
+  const std::array stages{vertex.as(VK_SHADER_STAGE_VERTEX_BIT), fragment.as(VK_SHADER_STAGE_FRAGMENT_BIT)};
+  const VkPipelineColorBlendAttachmentState attachment = state_of(recipe.blending);
+  const VkPipelineColorBlendStateCreateInfo blending{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .attachmentCount = 1,
+      .pAttachments = &attachment};
   const VkPipelineVertexInputStateCreateInfo input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
       .vertexBindingDescriptionCount = static_cast<std::uint32_t>(recipe.bindings.size()),
@@ -76,7 +94,7 @@ Pipeline make_pipeline(VkDevice device, const PipelineRecipe& recipe) {
                                           .pRasterizationState = &no_culling,
                                           .pMultisampleState = &samples,
                                           .pDepthStencilState = &no_depth_test,
-                                          .pColorBlendState = &premultiplied_blending,
+                                          .pColorBlendState = &blending,
                                           .pDynamicState = &dynamic_viewport,
                                           .layout = recipe.layout,
                                           .renderPass = recipe.subpass.pass,
@@ -87,9 +105,20 @@ Pipeline make_pipeline(VkDevice device, const PipelineRecipe& recipe) {
   return {device, pipeline};
 }
 
+Pipeline make_compute_pipeline(VkDevice device, VkPipelineLayout layout, std::span<const std::uint32_t> code,
+                               std::span<const std::uint32_t> constants) {
+  const ShaderStage shader(device, code, constants);
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .stage = shader.as(VK_SHADER_STAGE_COMPUTE_BIT),
+                                         .layout = layout};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "compile a pipeline");
+  return {device, pipeline};
+}
+
 PipelineLayout make_pipeline_layout(VkDevice device, std::span<const VkDescriptorSetLayout> sets,
-                                    std::uint32_t push_bytes) {
-  const VkPushConstantRange push{VK_SHADER_STAGE_VERTEX_BIT, 0, push_bytes};
+                                    std::uint32_t push_bytes, VkShaderStageFlags push_stages) {
+  const VkPushConstantRange push{push_stages, 0, push_bytes};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                         .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
                                         .pSetLayouts = sets.data(),

@@ -16,7 +16,12 @@ struct Subpass {
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
 };
 
-/// What differs between pipelines. All of them blend premultiplied colour, with a dynamic viewport.
+using Sampler = Owned<VkSampler, vkDestroySampler>;
+
+/// Of premultiplied colours.
+enum class Blending { over, multiply, screen, minimum, replace };
+
+/// What differs between pipelines. All of them have a dynamic viewport.
 struct PipelineRecipe {
   Subpass subpass;
   VkPipelineLayout layout = VK_NULL_HANDLE;
@@ -25,13 +30,16 @@ struct PipelineRecipe {
   std::span<const std::uint32_t> constants;  ///< Specialisation constants of both stages, by id.
   std::span<const VkVertexInputBindingDescription> bindings;
   std::span<const VkVertexInputAttributeDescription> attributes;
+  Blending blending = Blending::over;
 };
 
 Pipeline make_pipeline(VkDevice device, const PipelineRecipe& recipe);
 
-/// The push constants belong to the vertex stage.
+Pipeline make_compute_pipeline(VkDevice device, VkPipelineLayout layout, std::span<const std::uint32_t> code,
+                               std::span<const std::uint32_t> constants);
+
 PipelineLayout make_pipeline_layout(VkDevice device, std::span<const VkDescriptorSetLayout> sets,
-                                    std::uint32_t push_bytes);
+                                    std::uint32_t push_bytes, VkShaderStageFlags push_stages);
 
 /// The layout of a descriptor set whose bindings are numbered from 0, one descriptor each.
 class SetLayout {

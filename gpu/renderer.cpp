@@ -1,77 +1,56 @@
 #include "sparkjit/renderer.hpp"
 
-#include "painter.hpp"
+#include "picture_source.hpp"
 #include "sparkjit/error.hpp"
-#include "stopwatch.hpp"
-#include "target.hpp"
+#include "sparkjit/rasteriser.hpp"
+#include "symbols.hpp"
 
 namespace sparkjit {
+namespace {
 
-struct Renderer::State {
-  explicit State(const DeviceOptions& options)
-      : instance(options),
-        device(instance, options.device),
-        pass(gpu::make_render_pass(device, gpu::picture_format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL)),
-        painter(device.gpu, {pass}, options),
-        frames(device) {}
+class RasterisedPictures final : public PictureSource {
+ public:
+  RasterisedPictures(const Stage& stage, const DeviceOptions& options)
+      : rasteriser_(stage, {options.threads, options.isa}), picture_{.depth = options.depth} {}
 
-  const gpu::Target& target_of_size(std::array<std::uint32_t, 2> size) {
-    if (!canvas || size != canvas_size) {
-      frames.finish();
-      canvas.emplace(device.gpu, VkExtent2D{size[0], size[1]});
-      canvas_size = size;
-    }
-    return canvas->target();
+  void set_stage(const Stage& stage) override { rasteriser_.set_stage(stage); }
+  void draw(const World& world, const View& view) override {
+    statistics = rasteriser_.draw(world, view, picture_);
   }
+  void draw(const BlockSource& blocks, const View& view) override {
+    statistics = rasteriser_.draw(blocks, view, picture_);
+  }
+  void finish() override {}
+  Image picture() override { return picture_; }
 
-  gpu::Instance instance;
-  gpu::Device device;
-  gpu::RenderPass pass;
-  gpu::Painter painter;
-  std::optional<gpu::Canvas> canvas;
-  std::array<std::uint32_t, 2> canvas_size{};
-  gpu::Frames frames;
-  DrawStatistics statistics;
+ private:
+  Rasteriser rasteriser_;
+  Image picture_;
 };
 
+}  // namespace
+
+bool gpu::names_the_rasteriser(std::string_view device) { return fold_case(device) == "cpu"; }
+
 Renderer::Renderer(const Stage& stage, const DeviceOptions& options)
-    : state_(std::make_unique<State>(options)) {
-  set_stage(stage);
-}
+    : source_(gpu::draws_with_vulkan(options) ? gpu::make_vulkan_source(stage, options)
+                                              : std::make_unique<RasterisedPictures>(stage, options)) {}
 
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-void Renderer::set_stage(const Stage& stage) {
-  finish();
-  state_->painter.set_stage(gpu::BakedStage(stage, state_->device.gpu));
-}
-
-void Renderer::draw(const World& world, const View& view) {
-  state_->painter.follow(world);
-  draw(gpu::blocks_of(world), view);
-}
-
-void Renderer::draw(const BlockSource& blocks, const View& view) {
-  const gpu::Target& target = state_->target_of_size(view.size);
-  VkCommandBuffer commands = state_->frames.begin();
-  const gpu::Stopwatch stopwatch;
-  state_->statistics = state_->painter.prepare(commands, blocks, view);
-  target.begin(commands, state_->painter.background());
-  state_->painter.draw(commands);
-  vkCmdEndRenderPass(commands);
-  state_->frames.submit();
-  state_->statistics.submit_seconds = stopwatch.seconds();
-}
-
-void Renderer::finish() { state_->frames.finish(); }
+void Renderer::set_stage(const Stage& stage) { source_->set_stage(stage); }
+void Renderer::draw(const World& world, const View& view) { source_->draw(world, view); }
+void Renderer::draw(const BlockSource& blocks, const View& view) { source_->draw(blocks, view); }
+void Renderer::finish() { source_->finish(); }
 
 Image Renderer::picture() {
-  if (!state_->canvas) throw Error("there is no picture yet: call Renderer::draw first");
-  return state_->canvas->read(state_->frames);
+  Image picture = source_->picture();
+  if (picture.rgba.empty()) throw Error("there is no picture yet: call Renderer::draw first");
+  return picture;
 }
 
-DrawStatistics Renderer::statistics() const { return state_->statistics; }
+DrawStatistics Renderer::statistics() const { return source_->statistics; }
 
 }  // namespace sparkjit

@@ -10,16 +10,21 @@ inline constexpr VkFormat picture_format = VK_FORMAT_B8G8R8A8_UNORM;
 
 using RenderPass = Owned<VkRenderPass, vkDestroyRenderPass>;
 
-/// A pass that clears one image and draws in it. Passes of one format can share pipelines.
-RenderPass make_render_pass(VkDevice device, VkFormat format, VkImageLayout final_layout);
+/// A pass that clears one image, or keeps what another such pass left, and draws in it. Passes of one format
+/// can share pipelines and targets.
+RenderPass make_render_pass(VkDevice device, VkFormat format, VkImageLayout final_layout,
+                            VkAttachmentLoadOp load = VK_ATTACHMENT_LOAD_OP_CLEAR);
+
+/// Throws `Error` for a size that the device does not allow.
+VkExtent2D allowed_extent(const Gpu& gpu, VkExtent2D extent);
 
 /// An image that a pass draws in.
 class Target {
  public:
   Target(VkDevice device, VkRenderPass pass, VkImageView view, VkExtent2D extent);
 
-  /// Begins the pass, with a viewport that covers the image.
-  void begin(VkCommandBuffer commands, const Color& background) const;
+  /// Begins its own pass or another, with a viewport that covers the image.
+  void begin(VkCommandBuffer commands, const Color& background, VkRenderPass pass = VK_NULL_HANDLE) const;
   VkExtent2D extent() const { return extent_; }
 
  private:
@@ -35,7 +40,7 @@ class Canvas {
   Canvas(const Gpu& gpu, VkExtent2D extent, VkFormat format = picture_format);
 
   const Target& target() const { return target_; }
-  /// Waits for what was drawn, and returns it with straight alpha.
+  /// Waits for what was drawn, and returns it.
   Image read(Frames& frames) const;
 
  private:

@@ -29,7 +29,7 @@ struct VulkanPainter::State {
 
 VulkanPainter::VulkanPainter(const VulkanTarget& target, const Stage& stage)
     : state_(std::make_unique<State>(target)) {
-  state_->painter.set_stage(gpu::BakedStage(stage, state_->device));
+  state_->painter.set_stage(drawing::BakedStage(stage, state_->device.stage_limits()));
 }
 
 VulkanPainter::VulkanPainter(VulkanPainter&&) noexcept = default;
@@ -38,9 +38,11 @@ VulkanPainter::~VulkanPainter() = default;
 
 DrawStatistics VulkanPainter::prepare(VkCommandBuffer commands, const World& world, const View& view) {
   state_->painter.follow(world);
-  return state_->painter.prepare(commands, gpu::blocks_of(world), view);
+  return state_->painter.prepare(commands, drawing::blocks_of(world), view);
 }
 
-void VulkanPainter::draw(VkCommandBuffer commands) const { state_->painter.draw(commands); }
+void VulkanPainter::draw(VkCommandBuffer commands) const {
+  for (const gpu::Painter::Layer& layer : state_->painter.layers()) state_->painter.draw(commands, layer);
+}
 
 }  // namespace sparkjit

@@ -110,6 +110,8 @@ class Interpreter final : public Backend {
     waves_.publish(handle);
   }
 
+  std::vector<Word> past(Handle handle) const override { return population_.find(handle)->past; }
+
   void set_past(Handle handle, std::uint32_t steps, Word xpos, Word ypos) override {
     std::vector<Word>& past = population_.find(handle)->past;
     for (std::size_t n = 0; n < past.size() && n / 2 < steps; ++n) past[n] = n % 2 == 0 ? xpos : ypos;

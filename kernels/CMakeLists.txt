@@ -1,5 +1,4 @@
 find_package(Threads REQUIRED)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 sparkjit_layer(kernels)
 target_compile_definitions(sparkjit_kernels PRIVATE SPARKJIT_VERSION="${PROJECT_VERSION}")

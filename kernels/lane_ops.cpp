@@ -186,16 +186,5 @@ const LaneOps& lane_ops([[maybe_unused]] Isa isa) {
   return HWY_STATIC_DISPATCH(ops);
 }
 
-bool processor_has(Isa isa) {
-  switch (isa) {
-    case Isa::sse2: return HWY_ARCH_X86 != 0;
-    case Isa::avx2: return (hwy::SupportedTargets() & HWY_AVX2) != 0;
-    case Isa::avx512: return (hwy::SupportedTargets() & HWY_AVX3) != 0;
-    case Isa::neon: return HWY_ARCH_ARM_A64 != 0;
-    case Isa::native: break;
-  }
-  return true;
-}
-
 }  // namespace sparkjit
 #endif

@@ -47,6 +47,4 @@ struct LaneOps {
 /// `isa` is one that this processor has, and not `native`.
 const LaneOps& lane_ops(Isa isa);
 
-bool processor_has(Isa isa);
-
 }  // namespace sparkjit

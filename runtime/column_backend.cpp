@@ -151,6 +151,13 @@ class ColumnBackend final : public Backend {
   void set(Handle handle, PropertyId id, Word value) override { set_column(handle, column::of(id), value); }
   void set_frames(Handle handle, Word frames) override { set_column(handle, column::frames, frames); }
 
+  std::vector<Word> past(Handle handle) const override {
+    const Location sprite = storage_.named[handle];
+    std::vector<Word> words(2 * sprite.block->history);
+    for (std::uint32_t n = 0; n < words.size(); ++n) words[n] = sprite[storage_.schema.first_past() + n];
+    return words;
+  }
+
   void set_past(Handle handle, std::uint32_t steps, Word xpos, Word ypos) override {
     for (std::uint32_t n = 0; n < 2 * std::min(steps, storage_.named[handle].block->group->history); ++n) {
       set_column(handle, storage_.schema.first_past() + n, n % 2 == 0 ? xpos : ypos);

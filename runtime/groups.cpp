@@ -65,7 +65,10 @@ Group& Groups::group_for(CodeId code, const ListSet* lists) {
   if (group != nullptr) return *group;
   group = &groups_.emplace_back(Group{code, lists});
   // A sprite that joins a blurred list in a step brings its trail with it.
-  if (any_may_join_) group->history = context_.longest_history();
+  if (any_may_join_)
+    group->history = context_.longest_history();
+  else if (lists->empty())
+    group->history = context_.unlisted_history();
   for (const ListId list : *lists) {
     by_list_[list].push_back(group);
     group->history = std::max(group->history, context_.history_of(list));

@@ -34,6 +34,7 @@ class SceneReader {
     scene_.effect.max_sprites = top["max_sprites"].integer(0, INT32_MAX).value_or(scene_.effect.max_sprites);
     scene_.facts.budget = top["budget"].integer(1, INT32_MAX).value_or(scene_.facts.budget);
     stage_.read_picture(top);
+    top["post"].section([&](Section& post) { stage_.read_post(post); });
     scene_.facts.rate = scene_.effect.stage.rate;
     scene_.facts.picture_height = static_cast<float>(scene_.effect.stage.size[1]);
 
@@ -69,10 +70,25 @@ class SceneReader {
     const Field each_step = top["each_step"];
     for (const Field& call : each_step.items()) call.section([&](Section& section) { read_call(section); });
     if (!each_step) scene_.effect.each_step = std::move(every_list_);
-    if (!is_played) effects_.lay_out(top);
+    if (is_played) return;
+    effects_.lay_out(top);
+    keep_camera_history();
   }
 
  private:
+  /// Blur is relative to the camera, so the sprite that it follows keeps as long a past as any list.
+  void keep_camera_history() {
+    Effect& effect = scene_.effect;
+    if (effect.stage.camera.follow.empty()) return;
+    effect.camera_history = 1;  // For effects that the host may load.
+    for (const ListStyle& list : effect.stage.lists)
+      effect.camera_history = std::max(effect.camera_history, list.blur.history);
+    const NameId followed = symbols_.intern(effect.stage.camera.follow);
+    for (const SpriteEntry& sprite : effect.sprites) {
+      if (sprite.name == followed && !sprite.lists.empty())
+        effect.blur_history[sprite.lists[0]] = effect.camera_history;
+    }
+  }
   void declare_list(Section& list) {
     ListStyle style = StageReader::read_list_style(list);
     const bool is_local = list["space"].choice({"world", "local"}) == 1U;
@@ -151,6 +167,7 @@ std::shared_ptr<const Effect> read_file_as_effect(const std::shared_ptr<const So
   files.open.pop_back();
 
   // Blocks have the same columns whatever a world's options, and so kernels do not depend on those.
+  scene.draft.schema.history = std::max(scene.draft.schema.history, effect->camera_history);
   for (const std::uint32_t history : effect->blur_history)
     scene.draft.schema.history = std::max(scene.draft.schema.history, history);
   effect->catalog.schema = scene.draft.schema;

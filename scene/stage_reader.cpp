@@ -105,6 +105,19 @@ void StageReader::read_picture(Section& scene) {
   stage_.background = read_color(scene["background"]).value_or(stage_.background);
 }
 
+void StageReader::read_post(Section& section) {
+  constexpr double greatest_factor = 1e6, widest_bloom = 4096;
+  Post& post = stage_.post.emplace();
+  post.exposure = section["exposure"].number(0, greatest_factor).value_or(post.exposure);
+  post.tonemap = static_cast<Tonemap>(section["tonemap"].choice({"none", "reinhard", "aces"}).value_or(0));
+  section["bloom"].section([&](Section& keys) {
+    Bloom& bloom = post.bloom.emplace();
+    bloom.radius = keys["radius"].number(0, widest_bloom).value_or(bloom.radius);
+    bloom.strength = keys["strength"].number(0, greatest_factor).value_or(bloom.strength);
+    bloom.threshold = keys["threshold"].number(0, greatest_factor).value_or(bloom.threshold);
+  });
+}
+
 void StageReader::read_camera(Section& section, Symbols& symbols) {
   Camera& camera = stage_.camera;
   std::size_t n = 0;
@@ -124,7 +137,7 @@ void StageReader::read_camera(Section& section, Symbols& symbols) {
 
 ListStyle StageReader::read_list_style(Section& list) {
   ListStyle style;
-  style.blend = static_cast<Blend>(list["blend"].choice({"alpha", "add"}).value_or(0));
+  style.blend = static_cast<Blend>(list["blend"].choice({"alpha", "add", "multiply", "screen"}).value_or(0));
   style.blur = read_blur(list["blur"]);
   return style;
 }

@@ -14,6 +14,7 @@ class StageReader {
 
   /// From the top of the scene.
   void read_picture(Section& scene);
+  void read_post(Section& section);
   /// From `[camera]`, once the sprites are declared.
   void read_camera(Section& section, Symbols& symbols);
   /// From a `[[list]]`, but for its name.

@@ -78,7 +78,8 @@ check_fetch() {
   if ldd $command | grep -iE 'llvm|vulkan|glfw'; then fail "these were switched off"; fi
   quietly $command run game/examples/mixed.toml --steps 5
   [[ $($command run game/examples/mixed.toml --steps 5 --backend compiled 2>&1) == *"has no JIT"* ]] || fail "it does not say that it has no JIT"
-  [[ $($command render game/examples/mixed.toml -o no.png 2>&1) == *"has no renderer"* ]] || fail "nor that it has no renderer"
+  check_command $command game/examples/fountain.toml
+  [[ $($command view game/examples/mixed.toml 2>&1) == *"has no viewer"* ]] || fail "nor that it has no viewer"* ]] || fail "nor that it has no renderer"
 }
 
 check_aarch64() {

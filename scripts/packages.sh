@@ -9,7 +9,7 @@ set -euo pipefail
 command_packages=(
   g++ cmake ninja-build pkg-config
   llvm-19-dev libtbb-dev libhwy-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libstb-dev
-  libxxhash-dev
+  libxxhash-dev libspng-dev zlib1g-dev
   libvulkan-dev mesa-vulkan-drivers glslang-tools libglfw3-dev libimgui-dev
 )
 test_packages=(

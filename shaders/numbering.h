@@ -14,7 +14,8 @@ const int column_yvel = 9;
 const int column_tint = 10;
 const int column_heading = 14;
 const int column_past = 16;
-const int max_columns = column_past + 2 * 16;
+const int max_past_steps = 16;
+const int max_columns = column_past + 2 * max_past_steps;
 
 // The rows of a look in the table.
 const int look_box = 0;    // width, height, origin x, origin y
@@ -40,6 +41,30 @@ const int feature_ramps = 4;
 const int feature_tint = 8;
 const int feature_shutter = 16;
 const int feature_tiles = 32;
+const int feature_limit = 64;  // Draws the most that a pixel may hold before the sprite is screened onto it.
+
+// As `Tonemap`.
+const int tonemap_reinhard = 1;
+const int tonemap_aces = 2;
+
+// What a draw over the whole picture does.
+const int job_white = 0;
+const int job_add_sums = 1;
+const int job_bright_part = 2;
+const int job_blur_rows = 3;
+const int job_blur_columns = 4;
+const int job_develop = 5;
+const int job_develop_8_bits = 6;
+const int job_develop_16_bits = 7;
+
+const float full_turn = 6.283185307F;
+// In pixels. Squares of such numbers still fit a float. A sprite that is larger or farther is not drawn.
+const float largest_coordinate = 1e18F;
+const int max_streak_samples = 48;
+
+// The compute pass sums each colour of a pixel in two words, of which the low one counts this many to 1.
+const float sum_units = 268435456.0F;
+const int sprites_per_group = 128;
 
 // Each instance draws this many quads. One would leave wide hardware idle, and lavapipe cuts runs of
 // more than 1,024 indices in the middle of a quad.

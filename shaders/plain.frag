@@ -1,4 +1,4 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #define PLAIN
-#include "shade.glsl"
+#include "sprite_fragment.glsl"

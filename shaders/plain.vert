@@ -1,4 +1,4 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #define PLAIN
-#include "place.glsl"
+#include "sprite_vertex.glsl"

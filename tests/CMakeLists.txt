@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
 include(GoogleTest)
 
 add_library(sparkjit_comparison STATIC hunt/comparison.cpp hunt/random_motion.cpp hunt/random_scene.cpp)
@@ -62,6 +61,9 @@ target_compile_definitions(sparkjit_tests PRIVATE
 target_compile_options(sparkjit_tests PRIVATE -O1 -Wno-maybe-uninitialized)
 target_link_libraries(sparkjit_tests PRIVATE
   sparkjit_readers sparkjit_jit sparkjit_saving sparkjit_runtime sparkjit_scene GTest::gmock_main nlohmann_json::nlohmann_json)
+# It uses TBB, whose inline functions must not be instrumented anywhere: see platform/CMakeLists.txt.
+set_source_files_properties(host_process_test.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=thread)
 add_dependencies(sparkjit_tests sparkjit_command)
 gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 

@@ -32,12 +32,12 @@ void forget_edited(const Scene& before, const Scene& after, Timeline& timeline) 
 
 }  // namespace
 
-Player::Player(Scene scene, std::filesystem::path path, WorldOptions options, const Gpu& gpu)
+Player::Player(Scene scene, std::filesystem::path path, WorldOptions options, StageLimits limits)
     : path_(std::move(path)),
       options_(with_trails(options)),
-      gpu_(gpu),
+      limits_(limits),
       world_(std::move(scene), options_),
-      new_stage_(std::in_place, world_.scene().stage(), gpu),
+      new_stage_(std::in_place, world_.scene().stage(), limits),
       last_center_(View::of(world_).center) {
   for (const auto& file : world_.scene().files()) files_.add(file);
 }
@@ -128,7 +128,7 @@ Player::Remade Player::remake(const Scene& old_scene, bool reload, Timeline time
                               std::uint64_t steps) const {
   const Scene scene = reload ? Scene::load(path_) : old_scene;
   forget_edited(old_scene, scene, timeline);
-  Remade remade{World(scene, options_), BakedStage(scene.stage(), gpu_), std::move(timeline)};
+  Remade remade{World(scene, options_), BakedStage(scene.stage(), limits_), std::move(timeline)};
   for (std::uint64_t made = 0; made < steps && !cancelled_; ++made) {
     remade.history.note(remade.world);
     remade.timeline.step(remade.world);

@@ -6,16 +6,19 @@
 #include "baked_stage.hpp"
 #include "file_watch.hpp"
 #include "history.hpp"
+#include "sparkjit/view.hpp"
 #include "stopwatch.hpp"
 #include "timeline.hpp"
 
 namespace sparkjit::gpu {
 
+using namespace drawing;
+
 /// Plays a scene file in real time: all of the viewer that needs no window. Seeking rewinds to a checkpoint.
 /// Reloading and restarting make a new world on another thread, while the old one is still shown.
 class Player {
  public:
-  Player(Scene scene, std::filesystem::path path, WorldOptions options, const Gpu& gpu);
+  Player(Scene scene, std::filesystem::path path, WorldOptions options, StageLimits limits);
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
   ~Player() { cancelled_ = true; }
@@ -76,7 +79,7 @@ class Player {
 
   std::filesystem::path path_;
   WorldOptions options_;
-  Gpu gpu_;
+  StageLimits limits_;
   World world_;
   std::optional<BakedStage> new_stage_;
   Timeline timeline_;

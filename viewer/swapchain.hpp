@@ -9,7 +9,6 @@ class Swapchain {
  public:
   Swapchain(const Device& device, VkSurfaceKHR surface);
 
-  VkFormat format() const { return format_.format; }
   VkRenderPass pass() const { return pass_; }
 
   /// The image to draw the frame being recorded in. Null when the window cannot show one now.

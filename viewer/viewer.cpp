@@ -4,8 +4,9 @@
 
 #include "controls.hpp"
 #include "overlay.hpp"
-#include "painter.hpp"
+#include "picture_source.hpp"
 #include "swapchain.hpp"
+#include "window_picture.hpp"
 
 namespace sparkjit {
 namespace gpu {
@@ -20,10 +21,11 @@ class Viewer {
       : name_(path.filename().string()),
         options_(options),
         window_(View::of(scene.stage(), options.size).size, options.device),
-        device_(window_.instance(), options.device.device, window_.surface()),
+        device_(window_.instance(), names_the_rasteriser(options.device.device) ? "" : options.device.device,
+                window_.surface()),
         swapchain_(device_, window_.surface()),
-        painter_(device_.gpu, {swapchain_.pass()}, options.device),
-        player_(scene, path, options.world, device_.gpu),
+        picture_(WindowPicture::make(device_.gpu, swapchain_.pass(), options.device)),
+        player_(scene, path, options.world, device_.gpu.stage_limits()),
         controls_(player_),
         frames_(device_),
         overlay_(window_, device_, swapchain_.pass(), frames_) {
@@ -41,7 +43,7 @@ class Viewer {
       player_.update(std::exchange(frame, {}).seconds());
       if (auto stage = player_.take_new_stage()) {
         frames_.finish();
-        painter_.set_stage(std::move(*stage));
+        picture_->set_stage(player_.world().stage(), std::move(*stage));
       }
       shown = show_picture();
       if (shown && std::exchange(controls_.wants_screenshot, false)) take_screenshot();
@@ -58,15 +60,6 @@ class Viewer {
     return text + " - sparkjit";
   }
 
-  /// Leaves the pass open.
-  DrawStatistics paint(VkCommandBuffer commands, const Target& target) {
-    const DrawStatistics drawn =
-        painter_.prepare(commands, blocks_of(player_.world()), controls_.view(size_));
-    target.begin(commands, painter_.background());
-    painter_.draw(commands);
-    return drawn;
-  }
-
   bool show_picture() {
     VkCommandBuffer commands = frames_.begin();
     const Target* target = swapchain_.acquire(frames_, window_.extent());
@@ -78,7 +71,9 @@ class Viewer {
     Overlay::end();
 
     const Stopwatch stopwatch;
-    drawn_ = paint(commands, *target);
+    drawn_ = picture_->prepare(frames_, commands, player_.world(), controls_.view(size_));
+    target->begin(commands, {});
+    picture_->show(commands);
     drawn_.submit_seconds = stopwatch.seconds();
     Overlay::draw(commands);
     vkCmdEndRenderPass(commands);
@@ -90,12 +85,9 @@ class Viewer {
   void take_screenshot() {
     if (!options_.on_screenshot) return;
     try {
-      const Canvas canvas(device_.gpu, {size_[0], size_[1]}, swapchain_.format());
-      VkCommandBuffer commands = frames_.begin();
-      paint(commands, canvas.target());
-      vkCmdEndRenderPass(commands);
-      frames_.submit();
-      controls_.announce(options_.on_screenshot(canvas.read(frames_)));
+      Renderer renderer(player_.world().stage(), options_.device);
+      renderer.draw(player_.world(), controls_.view(size_));
+      controls_.announce(options_.on_screenshot(renderer.picture()));
     } catch (const Error& error) {
       controls_.announce(error.what());
     }
@@ -106,7 +98,7 @@ class Viewer {
   Window window_;
   Device device_;
   Swapchain swapchain_;
-  Painter painter_;
+  std::unique_ptr<WindowPicture> picture_;
   Player player_;
   Controls controls_;
   Frames frames_;

@@ -1,19 +1,19 @@
 #pragma once
 
-#include <span>
-
 #include "pipeline.hpp"
+#include "swarm.hpp"
 #include "target.hpp"
 
 namespace sparkjit::bench {
 
-/// Draws dots with one quad for each instance, in a single draw.
+/// Draws a stage's first look with one quad for each instance, in a single draw. Its target has 8 bits for
+/// each part, in the order that lavapipe is fastest with.
 class Baseline {
  public:
-  Baseline(VkExtent2D size, VkFormat format, std::size_t count);
+  Baseline(const Stage& stage, std::size_t count);
 
-  /// Uploads the positions, draws them and waits.
-  void draw(std::span<const float> xpos, std::span<const float> ypos);
+  /// Uploads the positions and any angles, draws them and waits.
+  void draw(const Swarm& quads);
   Image picture() { return canvas_.read(frames_); }
 
  private:
@@ -21,9 +21,14 @@ class Baseline {
   gpu::Device device_;
   gpu::Canvas canvas_;
   gpu::RenderPass pass_;
+  gpu::Texture texture_;
+  gpu::Buffer texels_;
+  gpu::Sampler sampler_;
+  gpu::SetLayout set_layout_;
+  gpu::DescriptorSet set_;
   gpu::PipelineLayout layout_;
   gpu::Pipeline pipeline_;
-  gpu::UploadBuffer positions_;
+  gpu::UploadBuffer attributes_;
   gpu::Frames frames_;
 };
 

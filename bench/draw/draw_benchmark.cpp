@@ -1,186 +1,211 @@
-// Draws 8-pixel dots scattered over a picture of 1280 by 720. Each time is a whole frame, from the
-// upload until the device has finished.
+// Times whole frames of 1280 by 720, from the sprites' columns until the picture is finished. The ways of
+// drawing take turns, so that they meet the same noise.
 
-#include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <ctime>
-#include <numbers>
-#include <random>
 
 #include "baseline.hpp"
+#include "processor.hpp"
+#include "sparkjit/mesher.hpp"
+#include "sparkjit/world.hpp"
 #include "stopwatch.hpp"
 
 namespace sparkjit::bench {
 namespace {
 
-constexpr std::uint32_t width = 1280, height = 720;
-
-/// Sprites that go to and fro, 1 to 10 pixels in a step, each in its own direction.
-class Swarm {
- public:
-  explicit Swarm(std::size_t count) {
-    std::mt19937 random(1);
-    std::uniform_real_distribution<float> unit(0, 1);
-    for (std::size_t index = 0; index < count; ++index) {
-      const float direction = unit(random) * 2 * std::numbers::pi_v<float>, pace = 1 + 9 * unit(random);
-      xpos.push_back(unit(random) * width);
-      ypos.push_back(unit(random) * height);
-      past_x_.push_back(xpos.back() - pace * std::cos(direction));
-      past_y_.push_back(ypos.back() - pace * std::sin(direction));
-    }
-  }
-
-  void step() {
-    std::ranges::swap_ranges(xpos, past_x_);
-    std::ranges::swap_ranges(ypos, past_y_);
-    // They creep too, so that no picture repeats one that the renderer still holds.
-    for (float& place : xpos) place += 0.01F;
-    for (float& place : ypos) place += 0.01F;
-    version_ += xpos.size();
-  }
-
-  BlockSource blocks() const {
-    return [this](std::size_t, const std::function<void(const BlockView&)>& visitor) {
-      for (std::size_t first = 0; first < xpos.size(); first += BlockView::max_lanes) {
-        const auto column = [&](const std::vector<float>& values) {
-          return ColumnView{&values[first], 0, 4, true};
-        };
-        const std::array past{column(past_x_), column(past_y_)};
-        const std::uint32_t lanes = std::min<std::size_t>(xpos.size() - first, BlockView::max_lanes);
-        visitor({.lanes = lanes,
-                 .live_count = lanes,
-                 .version = version_ + first,
-                 .xpos = column(xpos),
-                 .ypos = column(ypos),
-                 .scale = {.base = std::bit_cast<std::uint32_t>(1.0F), .is_float = true},
-                 .past = past});
-      }
-    };
-  }
-
-  std::vector<float> xpos, ypos;
-
- private:
-  std::vector<float> past_x_, past_y_;
-  std::uint64_t version_ = 0;
+struct Options {
+  std::size_t sprites = 1'000'000;
+  int repeats = 5;
+  unsigned threads = 0;
+  std::string cases, ways;
 };
 
-/// A swarm and a renderer that has drawn enough frames to compile its shaders and touch its memory.
-struct Rig {
-  Rig(std::size_t count, const Blur& blur)
-      : stage{.size = {width, height},
-              .lists = {{.blur = blur}},
-              .looks = {{.color = {1, 0.5F, 0.25F, 0.5F}}}},
-        swarm(count),
-        renderer(stage) {
-    for (int frame = 0; frame < 2; ++frame) {
-      swarm.step();
-      draw();
-    }
-  }
-
-  void draw() {
-    renderer.draw(swarm.blocks(), View::of(stage));
-    renderer.finish();
-  }
-
-  Stage stage;
-  Swarm swarm;
-  Renderer renderer;
+struct Case {
+  std::string name;
+  Look look;
+  ListStyle style;
 };
 
-template <typename Draw>
-void time_frames(benchmark::State& state, Swarm& swarm, bool moving, Draw draw) {
-  for ([[maybe_unused]] auto frame : state) {
-    if (moving) swarm.step();
-    const gpu::Stopwatch stopwatch;
-    draw();
-    state.SetIterationTime(stopwatch.seconds());
+/// It fades to nothing at its edge, so that hard and soft edges draw it alike.
+Image make_texture() {
+  Image image{16, 16};
+  for (int y = 0; y < 16; ++y) {
+    for (int x = 0; x < 16; ++x) {
+      const int depth = std::min({x, y, 15 - x, 15 - y});
+      for (const int part : {16 * x, 16 * y, 255 * (x / 4 % 2), 32 * depth}) image.rgba.push_back(part);
+    }
+  }
+  return image;
+}
+
+std::vector<Case> cases() {
+  const Blur followers{Blur::even_followers(4), 1};
+  const Look dot{.color = {1, 0.5F, 0.25F, 0.5F}};
+  return {{"8 px, alpha", dot},
+          {"2 px, additive, followers",
+           {.size = {2, 2}, .color = {1, 0.5F, 0.25F, 0.04F}},
+           {.blend = Blend::add, .blur = followers}},
+          {"16 px, textured, turned", {.shape = Shape::image, .size = {16, 16}}},
+          {"8 px, alpha, followers", dot, {.blur = followers}},
+          {"8 px, alpha, shutter", dot, {.blur = {.history = 1, .shutter = 1}}}};
+}
+
+struct Way {
+  std::string name;
+  std::function<void()> draw;
+  std::vector<double> milliseconds;
+
+  double median() {
+    std::ranges::sort(milliseconds);
+    return milliseconds[milliseconds.size() / 2];
+  }
+};
+
+/// The baseline has no followers, so it is given a quad for each.
+void copy_with_followers(const Swarm& swarm, const Stage& stage, Swarm& quads) {
+  quads.xpos.clear();
+  quads.ypos.clear();
+  quads.angles = swarm.angles;
+  std::vector<Follower> copies = stage.lists[0].blur.followers;
+  copies.insert(copies.begin(), Follower{});
+  for (std::size_t n = 0; n < swarm.xpos.size(); ++n) {
+    for (const Follower& copy : copies) {
+      const auto steps = static_cast<float>(copy.offset * stage.rate / 15);
+      quads.xpos.push_back(swarm.xpos[n] + steps * (swarm.xpos[n] - swarm.past_x[n]));
+      quads.ypos.push_back(swarm.ypos[n] + steps * (swarm.ypos[n] - swarm.past_y[n]));
+    }
   }
 }
 
-void sparkjit(benchmark::State& state, const Blur& blur, int times, bool moving) {
-  const std::size_t count = state.range(0) * times;
-  Rig rig(count, blur);
-  time_frames(state, rig.swarm, moving, [&] { rig.draw(); });
-  state.counters["bytes_per_sprite"] =
-      static_cast<double>(rig.renderer.statistics().bytes_sent) / static_cast<double>(count);
-}
-
-double mean_difference(const Image& one, const Image& other) {
+/// Where the baseline can draw the same picture, it must.
+void check_baseline(Stage stage) {
+  stage.lists[0].blur = {};
+  const Swarm swarm(20'000, !stage.images.empty());
+  Baseline baseline(stage, swarm.xpos.size());
+  baseline.draw(swarm);
+  Renderer renderer(stage, {.device = "cpu"});
+  renderer.draw(swarm.blocks(), View::of(stage));
+  const Image theirs = baseline.picture(), ours = renderer.picture();
   double sum = 0;
-  for (std::size_t index = 0; index < one.rgba.size(); ++index)
-    sum += std::abs(one.rgba[index] - other.rgba[index]);
-  return sum / static_cast<double>(one.rgba.size());
+  for (std::size_t index = 0; index < ours.rgba.size(); ++index)
+    sum += std::abs(ours.rgba[index] - theirs.rgba[index]);
+  if (sum > 0.5 * static_cast<double>(ours.rgba.size()))
+    throw Error("the baseline and the rasteriser draw different pictures");
 }
 
-void baseline(benchmark::State& state, VkFormat format) {
-  Rig rig(state.range(0), {});
-  Baseline plain({width, height}, format, state.range(0));
-  const auto draw = [&] { plain.draw(rig.swarm.xpos, rig.swarm.ypos); };
-  draw();
-  if (mean_difference(plain.picture(), rig.renderer.picture()) > 0.25) {
-    state.SkipWithError("the baseline and the renderer draw different pictures");
+void time_case(const Case& which, const Options& options) {
+  Stage stage{.size = {width, height}, .lists = {which.style}, .looks = {which.look}};
+  if (which.look.shape == Shape::image) stage.images = {make_texture()};
+  const View view = View::of(stage);
+  const std::size_t copies = options.sprites * (1 + which.style.blur.followers.size());
+  Swarm swarm(options.sprites, !stage.images.empty()), quads(0, false);
+
+  std::vector<Way> ways;
+  const auto is_wanted = [&](const std::string& name) {
+    return name.find(options.ways) != std::string::npos;
+  };
+  const bool has_baseline = is_wanted("baseline") && which.style.blur.shutter == 0;
+  if (has_baseline) {
+    check_baseline(stage);
+    ways.push_back(
+        {"baseline", [&, baseline = std::make_shared<Baseline>(stage, copies)] { baseline->draw(quads); }});
   }
-  time_frames(state, rig.swarm, true, draw);
-}
-
-/// Processor time of this thread alone: a software device takes the core away as soon as it has work.
-template <typename Work>
-double thread_seconds(Work work) {
-  timespec start{}, end{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
-  work();
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
-  return static_cast<double>(end.tv_sec - start.tv_sec) +
-         static_cast<double>(end.tv_nsec - start.tv_nsec) * 1e-9;
-}
-
-/// The host's work for a frame, against a `memcpy` of the positions. They take turns, each after a frame
-/// and a step and each with two destinations, so that they find the caches in the same state.
-void submit(benchmark::State& state) {
-  Rig rig(state.range(0), {});
-  const std::size_t count = rig.swarm.xpos.size();
-  std::vector<float> copy(count * 2, 1), other_copy = copy;
-  double submitting = 0, copying = 0;
-  for ([[maybe_unused]] auto frame : state) {
-    rig.swarm.step();
-    const double seconds =
-        thread_seconds([&] { rig.renderer.draw(rig.swarm.blocks(), View::of(rig.stage)); });
-    rig.renderer.finish();
-    state.SetIterationTime(seconds);
-    submitting += seconds;
-
-    rig.swarm.step();
-    copying += thread_seconds([&] {
-      std::memcpy(copy.data(), rig.swarm.xpos.data(), count * sizeof(float));
-      std::memcpy(copy.data() + count, rig.swarm.ypos.data(), count * sizeof(float));
-      benchmark::DoNotOptimize(copy.data());
-    });
-    copy.swap(other_copy);
-    rig.draw();
+  const auto add_renderer = [&](const std::string& name, DeviceOptions device) {
+    device.threads = options.threads;
+    if (!is_wanted(name)) return;
+    ways.push_back({name, [&, renderer = std::make_shared<Renderer>(stage, device)] {
+                      renderer->draw(swarm.blocks(), view);
+                      renderer->finish();
+                    }});
+  };
+  for (const Isa isa : instruction_sets())
+    add_renderer(fmt::format("cpu {}", to_string(isa)), {.device = "cpu", .isa = isa});
+  add_renderer("vulkan quads", {.device = "0", .compute = ComputePass::never});
+  if (which.style.blend == Blend::add)
+    add_renderer("vulkan compute", {.device = "0", .compute = ComputePass::always});
+  for (const Isa isa : instruction_sets()) {
+    const std::string name = fmt::format("vertices {}", to_string(isa));
+    if (!is_wanted(name) || copies > Mesher::max_quads) continue;
+    ways.push_back({name, [&, mesher = std::make_shared<Mesher>(
+                                  stage, MesherOptions{.threads = options.threads, .isa = isa})] {
+                      mesher->build(swarm.blocks(), view);
+                    }});
   }
-  state.counters["times_memcpy"] = submitting / copying;
+
+  // The first frames compile shaders and touch memory.
+  for (int frame = -2; frame < options.repeats; ++frame) {
+    swarm.step();
+    if (has_baseline) copy_with_followers(swarm, stage, quads);
+    for (Way& way : ways) {
+      const drawing::Stopwatch stopwatch;
+      way.draw();
+      if (frame >= 0) way.milliseconds.push_back(1000 * stopwatch.seconds());
+    }
+  }
+  for (Way& way : ways) {
+    fmt::print("| {} | {} | {:.2f} | {:.2f} | {} |\n", which.name, way.name, way.median(),
+               way.median() * 1e6 / static_cast<double>(copies),
+               has_baseline ? fmt::format("{:.1f}", ways[0].median() / way.median()) : "");
+  }
 }
 
-void at_both_counts(benchmark::internal::Benchmark* run) {
-  run->Arg(100'000)->Arg(1'000'000)->MeasureProcessCPUTime()->UseManualTime()->Unit(benchmark::kMillisecond);
+/// Steps and draws a world on the default device, as a game does: the next step is made while a card draws.
+void time_world(const Options& options) {
+  World world(Scene::parse(fmt::format(R"x(size = [1280, 720]
+      max_sprites = {0}
+      list = [{{ name = "stars", blend = "add", blur = "followers" }}]
+      [[sprite]]
+      lists = ["stars"]
+      count = {0}
+      xpos = 640
+      ypos = 360
+      spread = {{ xpos = 640, ypos = 360, xvel = 300, yvel = 300 }}
+      size = 2
+      color = "#ff80400a"
+      motion = "(while true (set! xvel (+ xvel (* 0.004 (- 640 xpos)))) (set! yvel (+ yvel (* 0.012 (- 360 ypos)))))")x",
+                                       options.sprites)),
+              {.backend = BackendKind::jit, .threads = options.threads});
+  Renderer renderer(world.stage(), {.threads = options.threads});
+  const auto play = [&](int frames) {
+    const drawing::Stopwatch stopwatch;
+    for (int frame = 0; frame < frames; ++frame) {
+      world.step();
+      renderer.draw(world, View::of(world));
+    }
+    renderer.finish();
+    return 1000 * stopwatch.seconds() / frames;
+  };
+  play(3 * options.repeats);
+  const double milliseconds = play(3 * options.repeats);
+  fmt::print("| world, stepped and drawn | {} | {:.2f} | {:.2f} | |\n", default_device(), milliseconds,
+             milliseconds * 1e6 / static_cast<double>(5 * options.sprites));
 }
-
-Blur followers() { return {Blur::even_followers(4), 1}; }
-
-// lavapipe is much faster with the renderer's order of channels than with the other usual one.
-BENCHMARK_CAPTURE(baseline, same_target, gpu::picture_format)->Apply(at_both_counts);
-BENCHMARK_CAPTURE(baseline, rgba_target, VK_FORMAT_R8G8B8A8_UNORM)->Apply(at_both_counts);
-BENCHMARK_CAPTURE(sparkjit, moving, {}, 1, true)->Apply(at_both_counts);
-BENCHMARK_CAPTURE(sparkjit, resting, {}, 1, false)->Apply(at_both_counts);
-BENCHMARK_CAPTURE(sparkjit, followers, followers(), 1, true)->Apply(at_both_counts);
-BENCHMARK_CAPTURE(sparkjit, five_times_the_sprites, {}, 5, true)->Apply(at_both_counts);
-BENCHMARK_CAPTURE(sparkjit, shutter, (Blur{.history = 1, .shutter = 1}), 1, true)->Apply(at_both_counts);
-BENCHMARK(submit)->Apply(at_both_counts)->Iterations(10);
 
 }  // namespace
 }  // namespace sparkjit::bench
+
+int main(int argc, char** argv) try {
+  using namespace sparkjit::bench;
+  Options options;
+  CLI::App app("Times frames on the processor and with Vulkan, beside one quad for each instance");
+  app.add_option("-s,--sprites", options.sprites)->check(CLI::PositiveNumber);
+  app.add_option("-r,--repeats", options.repeats)->check(CLI::PositiveNumber);
+  app.add_option("-t,--threads", options.threads);
+  app.add_option("-c,--cases", options.cases, "Only those whose names have this in them");
+  app.add_option("-w,--ways", options.ways, "Only those whose names have this in them");
+  CLI11_PARSE(app, argc, argv);
+
+  fmt::print(
+      "| Sprites | Way | Milliseconds | Nanoseconds a copy | Times the baseline's speed |\n| --- | --- | "
+      "---: | ---: | ---: |\n");
+  for (const Case& which : cases()) {
+    if (which.name.find(options.cases) != std::string::npos) time_case(which, options);
+  }
+  if (std::string_view("world").find(options.cases) != std::string_view::npos) time_world(options);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,36 +1,40 @@
-/* Draws a scene with SDL2, straight from the columns: a rectangle of its look's size and colour for each
- * sprite. Given a count of steps and a file, it saves that step's picture and ends. */
+/* Draws a scene with SDL 2's renderer, in one call for each batch of vertices. Given a count of steps and a
+ * file, it saves that step's picture and ends. */
 #include <SDL.h>
 
 #include "open_scene.h"
 
-static void set_color(SDL_Renderer* renderer, sj_color color) {
-  SDL_SetRenderDrawColor(renderer, (Uint8)(255 * color.red), (Uint8)(255 * color.green),
-                         (Uint8)(255 * color.blue), (Uint8)(255 * color.alpha));
+static SDL_Texture* make_texture(SDL_Renderer* renderer, const sj_atlas* atlas, const uint8_t* texels) {
+  SDL_Texture* texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
+                                           (int)atlas->size[0], (int)atlas->size[1]);
+  if (texture == NULL || SDL_UpdateTexture(texture, NULL, texels, 4 * (int)atlas->size[0]) != 0)
+    fail(SDL_GetError());
+  return texture;
 }
 
-static void draw_block(SDL_Renderer* renderer, const sj_stage* stage, const sj_block* block) {
-  for (uint32_t lane = 0; lane < block->lanes; ++lane) {
-    if (!sj_block_is_live(block, lane) || sj_column_value(&block->frame, lane) < 0) continue;
-    const sj_look* look = &stage->looks[(size_t)sj_column_value(&block->look, lane)];
-    const SDL_FRect area = {(float)sj_column_value(&block->xpos, lane) - look->origin[0] * look->size[0],
-                            (float)sj_column_value(&block->ypos, lane) - look->origin[1] * look->size[1],
-                            look->size[0], look->size[1]};
-    set_color(renderer, look->color);
-    SDL_RenderFillRectF(renderer, &area);
-  }
+static SDL_BlendMode blend_mode(int32_t blend) {
+  if (blend == SJ_BLEND_ALPHA) return SDL_BLENDMODE_BLEND;
+  if (blend == SJ_BLEND_ADD) return SDL_BLENDMODE_ADD;
+  if (blend == SJ_BLEND_MULTIPLY) return SDL_BLENDMODE_MUL;
+  /* SDL's software renderer lacks this one. */
+  return SDL_ComposeCustomBlendMode(SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_COLOR,
+                                    SDL_BLENDOPERATION_ADD, SDL_BLENDFACTOR_ONE,
+                                    SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD);
 }
 
-static void draw(SDL_Renderer* renderer, const sj_stage* stage, sj_world* world) {
-  set_color(renderer, stage->background);
-  SDL_RenderClear(renderer);
-  for (sj_list list = 0; list < stage->list_count; ++list) {
-    const sj_block* blocks = NULL;
-    size_t count = 0;
-    check(world, sj_list_drawn_blocks(world, list, &blocks, &count));
-    SDL_SetRenderDrawBlendMode(renderer,
-                               stage->lists[list].adds_light ? SDL_BLENDMODE_ADD : SDL_BLENDMODE_BLEND);
-    for (size_t n = 0; n < count; ++n) draw_block(renderer, stage, &blocks[n]);
+/* `atlases` holds the straight one and the premultiplied one. */
+static void draw(SDL_Renderer* renderer, SDL_Texture* const* atlases, sj_world* world, sj_mesher* mesher) {
+  const sj_batch* batches = NULL;
+  size_t count = 0;
+  check(world, sj_mesher_build(world, mesher, NULL, &batches, &count));
+  for (const sj_batch* batch = batches; count > 0; ++batch, --count) {
+    SDL_Texture* atlas = atlases[batch->premultiplied];
+    if (SDL_SetTextureBlendMode(atlas, blend_mode(batch->blend)) != 0 ||
+        SDL_SetTextureScaleMode(atlas, batch->nearest ? SDL_ScaleModeNearest : SDL_ScaleModeLinear) != 0 ||
+        SDL_RenderGeometry(renderer, atlas, (const SDL_Vertex*)batch->vertices, batch->vertex_count,
+                           batch->indices, batch->index_count) != 0) {
+      fail(SDL_GetError());
+    }
   }
 }
 
@@ -44,12 +48,13 @@ static void save(SDL_Renderer* renderer, int width, int height, const char* path
   SDL_FreeSurface(picture);
 }
 
+static Uint8 level(float part) { return (Uint8)(255 * part + 0.5F); }
+
 int main(int argc, char** argv) {
   if (argc != 2 && argc != 4) fail("usage: sdl_host SCENE [STEPS OUT.bmp]");
   const long last_step = argc == 4 ? read_steps(argv[2]) : 0;
-  const sj_world_options options = {.trails = SJ_TRAILS_NONE};
   sj_scene* scene = NULL;
-  sj_world* world = open_scene(argv[1], &options, &scene);
+  sj_world* world = open_scene(argv[1], NULL, &scene);
   const sj_stage* stage = sj_scene_stage(scene);
   const int width = (int)stage->size[0], height = (int)stage->size[1];
 
@@ -57,20 +62,32 @@ int main(int argc, char** argv) {
   SDL_Renderer* renderer = NULL;
   if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(width, height, 0, &window, &renderer) != 0)
     fail(SDL_GetError());
+  SDL_SetRenderDrawColor(renderer, level(stage->background.red), level(stage->background.green),
+                         level(stage->background.blue), 255);
+
+  sj_mesher* mesher = NULL;
+  sj_atlas atlas;
+  check(world, sj_mesher_create(world, NULL, &mesher));
+  check(world, sj_mesher_atlas(world, mesher, &atlas));
+  SDL_Texture* const atlases[2] = {make_texture(renderer, &atlas, atlas.straight),
+                                   make_texture(renderer, &atlas, atlas.premultiplied)};
 
   for (long step = 1; !SDL_QuitRequested(); ++step) {
     check(world, sj_world_step(world));
-    draw(renderer, stage, world);
+    if (step < last_step) continue;
+    SDL_RenderClear(renderer);
+    draw(renderer, atlases, world, mesher);
     if (step == last_step) {
       save(renderer, width, height, argv[3]);
       break;
     }
     SDL_RenderPresent(renderer);
-    if (last_step == 0) SDL_Delay((Uint32)(1000 / stage->rate));
+    SDL_Delay((Uint32)(1000 / stage->rate));
   }
   SDL_DestroyRenderer(renderer);
   SDL_DestroyWindow(window);
   SDL_Quit();
+  sj_mesher_destroy(mesher);
   sj_world_destroy(world);
   sj_scene_destroy(scene);
   return 0;

@@ -336,6 +336,8 @@ sj_status sj_instance_resume(sj_world* world, sj_instance instance);
  */
 sj_status sj_instance_state(sj_world* world, sj_instance instance, int32_t* state, uint64_t* live);
 
+#include "sparkjit/sparkjit_drawing.h"
+
 #ifdef __cplusplus
 }
 #endif

@@ -61,9 +61,12 @@ typedef struct sj_look {
   uint32_t image_size[2], grid[2];
 } sj_look;
 
+enum { SJ_BLEND_ALPHA, SJ_BLEND_ADD, SJ_BLEND_MULTIPLY, SJ_BLEND_SCREEN };
+
 typedef struct sj_list_style {
   const char* name;
-  int32_t adds_light; /* `blend = "add"`. */
+  int32_t adds_light; /* Whether `blend` is SJ_BLEND_ADD. */
+  int32_t blend;
 } sj_list_style;
 
 typedef struct sj_stage {

@@ -15,10 +15,13 @@ struct Color {
   auto operator<=>(const Color&) const = default;
 };
 
-/// Rows from the top, four bytes a pixel, with straight alpha.
+/// Rows from the top, with straight alpha.
 struct Image {
   std::uint32_t width = 0, height = 0;
   std::vector<std::uint8_t> rgba;
+  /// Bits for each of a pixel's four parts. With 16, each is two bytes in the machine's order. A stage's
+  /// have 8.
+  std::uint32_t depth = 8;
 };
 
 enum class Shape { dot, square, glow, image };
@@ -72,7 +75,7 @@ struct TileGrid {
   std::array<float, 2> corner{}, tile{};
 };
 
-enum class Blend { alpha, add };
+enum class Blend { alpha, add, multiply, screen };
 
 /// A copy of the sprite, `offset` times its speed ahead of it.
 struct Follower {
@@ -114,6 +117,21 @@ struct Camera {
   std::string follow;  ///< A named sprite, whose place is the centre while it lives.
 };
 
+enum class Tonemap { none, reinhard, aces };
+
+/// Light over the threshold spreads to its surroundings.
+struct Bloom {
+  float radius = 24;  ///< In pixels of `Stage::size`.
+  float strength = 0.4F, threshold = 1;
+};
+
+/// How summed light becomes a picture.
+struct Post {
+  float exposure = 1;
+  Tonemap tonemap = Tonemap::none;
+  std::optional<Bloom> bloom;
+};
+
 /// All that a renderer needs to know of a scene, apart from the sprites.
 struct Stage {
   std::array<std::uint32_t, 2> size{800, 600};
@@ -125,7 +143,8 @@ struct Stage {
   Camera camera;
   std::vector<TileGrid> grids;
   std::vector<std::uint32_t>
-      draw_order;  ///< Of `lists`, from the back. If empty, they are drawn in their own.
+      draw_order;            ///< Of `lists`, from the back. If empty, they are drawn in their own.
+  std::optional<Post> post;  ///< Without it, no colour passes 1.
 };
 
 }  // namespace sparkjit

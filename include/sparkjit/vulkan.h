@@ -21,18 +21,6 @@ typedef struct sj_vulkan_target {
   VkSampleCountFlagBits samples; /* 0 for one. */
 } sj_vulkan_target;
 
-typedef struct sj_view {
-  uint32_t size[2]; /* Of the viewport, in pixels. */
-  float center[2];  /* The place in the world at its middle. */
-  float zoom;       /* Pixels for one unit of the world. */
-  float rotation;
-  float lag; /* Shows the moment this much of a step ago. Needs SJ_TRAILS_ALL. */
-  int32_t blur;
-} sj_view;
-
-/* Through the scene's own camera, scaled to fit. */
-sj_status sj_world_view(sj_world* world, uint32_t width, uint32_t height, sj_view* view);
-
 /* A painter draws one world, and leaves its messages there. */
 sj_status sj_painter_create(sj_world* world, const sj_vulkan_target* target, sj_painter** painter);
 /* The device must have finished its frames. */

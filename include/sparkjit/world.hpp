@@ -137,6 +137,8 @@ class World {
   /// Built in, or one of the scene's `vars` that holds a number. Finding it changes nothing.
   SpriteProperty property(std::string_view name) const;
   double get(SpriteId sprite, SpriteProperty property) const;
+  /// Where it was one step ago, two steps ago, and so on, as far as `WorldOptions::trails` keeps that.
+  std::vector<std::array<double, 2>> past_positions(SpriteId sprite) const;
   /// Rounds toward zero for a property that holds integers. A change of position is a `move`.
   void set(SpriteId sprite, SpriteProperty property, double value);
   /// The move counts as the sprite's own, so it is blurred.

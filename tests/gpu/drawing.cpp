@@ -1,5 +1,7 @@
 #include "drawing.hpp"
 
+#include "processor.hpp"
+
 namespace sparkjit::test {
 namespace {
 
@@ -24,8 +26,21 @@ DeviceOptions validated() {
   return {.on_validation = [](std::string_view message) { ADD_FAILURE() << message; }};
 }
 
+DeviceOptions chosen_way() {
+  const char* const given = std::getenv("DRAWN_BY");
+  const std::string_view way = given != nullptr ? given : "quads";
+  DeviceOptions options = validated();
+  options.compute = way == "compute" ? ComputePass::always : ComputePass::never;
+  if (way == "quads" || way == "compute") return options;
+  options.device = "cpu";
+  for (const Isa isa : instruction_sets()) {
+    if (to_string(isa) == way) options.isa = isa;
+  }
+  return options;
+}
+
 Renderer& shared_renderer(const Stage& stage) {
-  if (!the_renderer) return the_renderer.emplace(stage, validated());
+  if (!the_renderer) return the_renderer.emplace(stage, chosen_way());
   the_renderer->set_stage(stage);
   return *the_renderer;
 }
@@ -77,8 +92,14 @@ BlockView& Blocks::add(std::vector<float> xpos, std::vector<float> ypos) {
                                       .scale = shared(1)});
 }
 
+BlockSource Blocks::source() const {
+  return [this](std::size_t list, const auto& visitor) {
+    if (list == 0) std::ranges::for_each(views, visitor);
+  };
+}
+
 Image Blocks::draw(Renderer& target, const View& view) const {
-  target.draw([this](std::size_t, const auto& visitor) { std::ranges::for_each(views, visitor); }, view);
+  target.draw(source(), view);
   return target.picture();
 }
 

@@ -11,6 +11,8 @@ namespace sparkjit::test {
 
 /// Options under which any message of the validation layer fails the test.
 DeviceOptions validated();
+/// Validated Vulkan quads, or what DRAWN_BY in the environment names: compute, cpu, avx2 or sse2.
+DeviceOptions chosen_way();
 /// One renderer for all tests, since compiling pipelines is most of their time.
 Renderer& shared_renderer(const Stage& stage);
 
@@ -57,6 +59,7 @@ class Blocks {
 
   /// Adds a block of unturned, unscaled sprites to list 0.
   BlockView& add(std::vector<float> xpos, std::vector<float> ypos);
+  BlockSource source() const;
   /// Draws with a renderer that already has the stage.
   Image draw(Renderer& renderer, const View& view) const;
   Image draw(const Stage& stage) const { return draw(shared_renderer(stage), View::of(stage)); }

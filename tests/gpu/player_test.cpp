@@ -25,14 +25,12 @@ class Playing : public testing::Test {
 
   gpu::Player& play(const std::string& text) {
     save(text);
-    gpu::Gpu limits;
-    limits.properties.limits = {.maxImageDimension2D = 4096, .maxTexelBufferElements = 65536};
-    return player_.emplace(Scene::load(path_), path_, WorldOptions{}, limits);
+    return player_.emplace(Scene::load(path_), path_, WorldOptions{}, drawing::StageLimits{4096, 65536});
   }
 
   /// Shows pictures, a twentieth of a second apart in the scene's time, until `done`.
   void play_until(const std::function<bool()>& done) {
-    for (const gpu::Stopwatch waited; !done(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    for (const drawing::Stopwatch waited; !done(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       ASSERT_LT(waited.seconds(), 30);
       player_->update(0.05);
     }

@@ -35,6 +35,26 @@ expect_equal "$(cd whole && echo *)" "f-0020.png f-0021.png f-0022.png f-0023.pn
 diff -r whole split
 if cmp -s whole/f-0020.png whole/f-0021.png; then fail "the sparks did not move"; fi
 
+# Every third step; and a saved world goes on, under commands, with its own steps in the names.
+mkdir thirds loaded
+render "$examples/spark-demo.toml" --steps 25 --every 3 -o thirds/f-%04d.png
+expect_equal "$(cd thirds && echo *1.png *3.png)" "f-0021.png f-0003.png"
+cmp thirds/f-0021.png whole/f-0021.png
+"$sparkjit" run "$examples/spark-demo.toml" --steps 20 --save at-20.world >/dev/null
+render "$examples/spark-demo.toml" --load at-20.world --from 0 --steps 4 -o loaded/f-%04d.png
+diff -r whole loaded
+printf 'size = 8\nparams.light = 0\nlist = [{ name = "a" }]
+sprite = [{ lists = ["a"], size = 99, motion = "(while true (set! alpha (param light)))" }]' >lamp.toml
+render lamp.toml --steps 2 --commands - -o lamp-%d.png <<<'{"step": 2, "command": "motion.set", "param": "light", "value": 0.2}' >/dev/null
+expect_equal "$(pixel 1 1 -i lamp-1.png) $(pixel 1 1 -i lamp-2.png)" "000000 333333"
+
+# Sixteen bits, in each way of drawing.
+sed -i 's/light = 0/light = 0.001/' lamp.toml
+for device in CPU 0; do
+  render lamp.toml --steps 1 --depth 16 --device $device -o deep.png
+  expect_equal "$(ffmpeg -v error -i deep.png -f rawvideo -pix_fmt rgba64le - | od -An -tu2 -N8 | xargs)" "66 66 66 65535"
+done
+
 # Videos, with odd sides, in a folder whose name a shell or ffmpeg might misread.
 awkward="-a:b \$(touch x);'"
 mkdir -- "$awkward"
@@ -77,6 +97,8 @@ grep -q '\] step 0 of 3' terminal.txt || fail "no progress bar"
 
 expect_failure 2 "must end in .png" render scene.toml --steps 1 -o out.bmp
 expect_failure 2 "numbered name" render scene.toml --from 1 --steps 2 -o out.png
+expect_failure 2 "numbered name" render scene.toml --every 2 --steps 2 -o out.png
+expect_failure 2 "only a PNG" render scene.toml --depth 16 --steps 2 -o out.mp4
 expect_failure 2 "past --steps" render scene.toml --from 3 --steps 2 -o f-%d.png
 expect_failure 2 "1280x720" render scene.toml --steps 1 -o out.png --size 0x5
 expect_failure 1 "cannot write missing/out.png: No such file" render scene.toml --steps 1 -o missing/out.png
@@ -117,7 +139,7 @@ done
 write_scene
 other_llvm=$(ldd /usr/lib/*/libvulkan_lvp.so | awk '/libLLVM/ { print $3; exit }')
 LD_PRELOAD=$other_llvm ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 MESA_SHADER_CACHE_DISABLE=true \
-  render scene.toml --steps 2 -o beside.png
+  render scene.toml --steps 2 -o beside.png --device 0
 cmp one.png beside.png
 
 # Ctrl-C in the middle of a video. Without job control, a background command would ignore it.
@@ -146,10 +168,12 @@ write_image sheet.png 10x4 red
 write_scene $'image = "sheet.png"\nframes = 3'
 expect_failure 1 "10 by 4 pixels does not divide into 3 by 1 frames" "$sparkjit" check scene.toml
 
-# Only drawing needs a driver.
+# Nothing needs a driver unless it is asked for.
 write_scene
 export VK_ICD_FILENAMES=$folder/none.json
-expect_failure 1 "no Vulkan device" render scene.toml --steps 1 -o out.png
+expect_failure 1 "no Vulkan device" render scene.toml --steps 1 -o out.png --device 0
+render scene.toml --steps 2 -o out.png
+cmp one.png out.png
 "$sparkjit" run scene.toml --steps 1 >/dev/null
 "$sparkjit" check "$examples"/*.toml
 expect_equal "$("$sparkjit" info | grep Vulkan)" "Vulkan device: none"

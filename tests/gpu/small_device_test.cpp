@@ -1,8 +1,7 @@
 #include <random>
 
 #include "drawing.hpp"
-#include "painter.hpp"
-#include "target.hpp"
+#include "light_pass.hpp"
 
 namespace sparkjit::test {
 namespace {
@@ -17,17 +16,17 @@ void expect_same_picture(const Stage& stage, const BlockSource& blocks, const Vi
   const gpu::Instance instance(validated());
   gpu::Device device(instance, "");
   device.gpu.properties.limits.maxTexelBufferElements = 65'536;
-  const gpu::RenderPass pass =
-      gpu::make_render_pass(device, gpu::picture_format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-  gpu::Painter painter(device.gpu, {pass}, {});
-  painter.set_stage(gpu::BakedStage(stage, device.gpu));
-  const gpu::Canvas canvas(device.gpu, {view.size[0], view.size[1]});
+  constexpr VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+  const gpu::RenderPass pass = gpu::make_render_pass(device, format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+  gpu::LightPass light(device.gpu, chosen_way());
+  light.painter().set_stage(gpu::BakedStage(stage, device.gpu.stage_limits()));
+  const gpu::Canvas canvas(device.gpu, {view.size[0], view.size[1]}, format);
   gpu::Frames frames(device);
   for (const bool is_first : {true, false}) {
     VkCommandBuffer commands = frames.begin();
-    const DrawStatistics drawn = painter.prepare(commands, blocks, view);
-    canvas.target().begin(commands, painter.background());
-    painter.draw(commands);
+    const DrawStatistics drawn = light.sum(frames, commands, blocks, view);
+    canvas.target().begin(commands, {});
+    light.develop(commands, pass, drawing::job_develop_8_bits);
     vkCmdEndRenderPass(commands);
     frames.submit();
     EXPECT_TRUE(canvas.read(frames).rgba == expected.rgba);

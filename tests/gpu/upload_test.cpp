@@ -36,6 +36,16 @@ TEST(Upload, AMovingSpriteCostsOnlyTheColumnsThatChangeItsPicture) {
   EXPECT_EQ(steady_upload(swarm(R"(add xpos, xvel\nadd ypos, yvel\njitter frame, 1)")), 12 * 20'000);
 }
 
+TEST(Upload, PastPositionsStayOnTheDevice) {
+  for (const int history : {1, 5}) {
+    std::string scene = swarm(R"(add xpos, xvel\nadd ypos, yvel)");
+    scene.insert(scene.find("[[sprite]]"), fmt::format("blur = {{ history = {} }}\n", history));
+    // The positions, and a header of under a kilobyte for each of three blocks.
+    EXPECT_THAT(steady_upload(scene),
+                testing::AllOf(testing::Ge(8 * 20'000), testing::Lt(8 * 20'000 + 3 * 1024)));
+  }
+}
+
 TEST(Upload, SpritesThatRunButStayInPlaceCostNothing) {
   EXPECT_EQ(steady_upload(swarm("jitter xvel, 1")), 0);
   EXPECT_EQ(steady_upload(R"toml(list = [{ name = "guards", blur = "followers" }]

@@ -21,7 +21,7 @@ title() { xdotool getwindowname "$window"; }
 await_step() { await "scene.toml, paused at step $1${2:-} - sparkjit" title; }
 
 open_viewer() {
-  "$sparkjit" view scene.toml --paused --validate >messages.txt 2>&1 &
+  "$sparkjit" view scene.toml --paused --validate --device "${DRAWN_BY:-0}" >messages.txt 2>&1 &
   viewer=$!
   window=$(timeout 30 xdotool search --sync --onlyvisible --name 'paused at step 0')
   xdotool windowfocus --sync "$window" mousemove 300 250

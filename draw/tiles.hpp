@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "table.hpp"
+
+namespace sparkjit::drawing {
+
+/// A thread fills one tile of the picture at a time, whose light stays in its first cache. That lies in
+/// *patches* of four pixels across and as many down as make a vector: one vector of red, one of green, one of
+/// blue and, if the background is not opaque, one of alpha.
+inline constexpr int tile_width = 64, tile_height = 48, patch_width = 4;
+
+struct Tile {
+  float* light;
+  int x, y;   ///< Of its first pixel.
+  int parts;  ///< 3, or 4 with alpha.
+};
+
+/// How a picture is cut up.
+struct Tiling {
+  Tiling() = default;
+  Tiling(std::array<std::uint32_t, 2> size, const Color& background)
+      : columns((static_cast<int>(size[0]) + tile_width - 1) / tile_width),
+        rows((static_cast<int>(size[1]) + tile_height - 1) / tile_height),
+        parts(background.alpha < 1 ? 4 : 3) {}
+
+  std::size_t count() const { return std::size_t{1} * columns * rows; }
+  std::size_t floats_per_tile() const { return std::size_t{1} * tile_width * tile_height * parts; }
+  Tile tile(std::uint32_t index, float* light) const {
+    return {light, static_cast<int>(index % columns) * tile_width,
+            static_cast<int>(index / columns) * tile_height, parts};
+  }
+
+  int columns = 0, rows = 0, parts = 3;
+};
+
+/// The rows of a *record*, which is one placed copy of a sprite. Its brush says how many of them it has.
+namespace record {
+inline constexpr int box = 0;    ///< Its centre, and the factors from pixels to places in its box.
+inline constexpr int color = 1;  ///< Premultiplied.
+inline constexpr int window =
+    2;  ///< Its extent; and as 16-bit pairs, its first patch and its patches across and down.
+inline constexpr int axes = 3;     ///< Its x axis, and the tail of its streak as a place in its box.
+inline constexpr int frame = 4;    ///< In the atlas.
+inline constexpr int hull = 5;     ///< The centre and axis of what holds it and its streak.
+inline constexpr int paint = 6;    ///< The hull's extent, its paint, and 1 for a map's tile.
+inline constexpr int corners = 7;  ///< Two rows: of a map's tile, along its top and then its bottom.
+
+/// A window of up to this many pixels each way is as large as the sprite could need anywhere, so that
+/// sprites of one size take the same branches.
+inline constexpr int small_side = 9;
+}  // namespace record
+
+/// What a run of records has in common.
+struct Brush {
+  static constexpr std::uint8_t plain_rows = record::window + 1, general_rows = record::paint + 1,
+                                tile_rows = record::corners + 2;
+
+  Blend blend = Blend::alpha;
+  std::uint8_t rows = 0;
+  std::uint8_t paint = 0;  ///< Of plain ones, which are upright shapes that add or cover.
+  bool has_streaks = false;
+  bool operator==(const Brush&) const = default;
+};
+
+}  // namespace sparkjit::drawing
