@@ -9,7 +9,6 @@
 // Highway's headers must follow that one.
 #include <hwy/cache_control.h>
 
-#include "patches-inl.hpp"
 #include "placer-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -27,33 +26,13 @@ struct alignas(64) PlacedCopies {
   std::uint32_t drawn;
 };
 
-/// Pixels from `first` up to `end`.
-struct Bounds {
-  vec2 first, end;
-  vec2 most;  ///< How many it could be elsewhere.
-};
-
-HWY_INLINE Bounds bounds_of(vec2 low, vec2 high, vec2 size, vec2 picture_size) {
-  return {floor(clamp(low + vec2(0.5), vec2(0), picture_size)),
-          floor(clamp(high + vec2(0.5), vec2(0), picture_size)), ceil(size)};
-}
-
-HWY_INLINE Float pair_of(vec2 halves) { return as_float(Int(halves.x) | Int(halves.y) << 16); }
-
 template <int Rows>
-HWY_INLINE void set_bounds(PlacedCopies<Rows>& placed, const Bounds& bounds, Bool is_drawn, vec2 extent,
+HWY_INLINE void find_tiles(PlacedCopies<Rows>& placed, vec2 low, vec2 high, Bool is_drawn, vec2 picture_size,
                            int tile_columns) {
-  const vec2 last = bounds.end - vec2(0.5), first = bounds.first + vec2(0.5);
-  placed.drawn = bits_of(is_drawn && last.x > bounds.first.x && last.y > bounds.first.y);
-
-  const vec2 per_patch(1.0F / patch_width, 1.0F / patch_height);
-  const vec2 first_patch = floor(first * per_patch);
-  const vec2 last_patch =
-      pick(max(bounds.most.x, bounds.most.y) > record::small_side, floor(last * per_patch) - first_patch,
-           ceil((max(bounds.most, vec2(2)) - vec2(1)) * per_patch));
-  store(placed.rows[record::window].data(),
-        vec4(extent, vec2(pair_of(first_patch), pair_of(last_patch + vec2(1)))));
-
+  // The centres of the first and last pixels.
+  const vec2 first = floor(max(low, vec2(0)) + vec2(0.5)) + vec2(0.5),
+             last = floor(min(high, picture_size) + vec2(0.5)) - vec2(0.5);
+  placed.drawn = bits_of(is_drawn && last.x >= first.x && last.y >= first.y);
   const vec2 per_tile(1.0F / tile_width, 1.0F / tile_height);
   const vec2 first_tile = floor(first * per_tile), more = floor(last * per_tile) - first_tile;
   store(placed.first_tile.data(), Int(fma(first_tile.y, tile_columns, first_tile.x)));
@@ -66,7 +45,7 @@ HWY_INLINE void add_to_bin(const PlacedCopies<Rows>& placed, int lane, std::uint
   Row* const record = bins.add(tile, rows);
   for (int row = 0; row < rows; ++row) record[row] = placed.rows[row][lane];
   // Hundreds of bins are written in turn, which is more than the processor's own prefetching follows.
-  hwy::Prefetch(record + 3 * rows);
+  hwy::Prefetch(record + 2 * rows);
 }
 
 template <int Rows>
@@ -93,10 +72,9 @@ HWY_FLATTEN std::uint32_t bin_lanes(const FramePlan& frame, const FramePlan::Pie
   for (placer.first_lane = piece.first; placer.first_lane < piece.end; placer.first_lane += lane_count) {
     if (bins.bytes() >= most_bytes) return placer.first_lane;
     auto sprite = placer.place_sprite();
-    if (!any_lane(sprite.is_drawn)) continue;
+    if (!any_lane(sprite.color.w > 0)) continue;
     const auto cell = placer.find_grid_cell(sprite);
     sprite = placer.fit_to_cell(sprite, cell);
-    const vec2 to_box = copy_sign(vec2(1), sprite.size) / sprite.extent;
     const vec4 picture = !IsPlain && piece.block->variant.has_images() ? placer.find_frame(sprite) : vec4(0);
 
     std::uint32_t any_drawn = 0;
@@ -105,12 +83,12 @@ HWY_FLATTEN std::uint32_t bin_lanes(const FramePlan& frame, const FramePlan::Pie
       const auto copy = placer.place_copy(sprite, index);
       const auto hull = placer.hull_of(sprite, copy);
       const vec2 reach = placer.upright_extent(hull);
-      vec2 low = hull.center - reach, high = hull.center + reach, size = reach * 2;
-      store(placed.rows[record::box].data(), vec4(copy.center, to_box));
+      vec2 low = hull.center - reach, high = hull.center + reach;
+      store(placed.rows[record::box].data(),
+            vec4(copy.center, IsPlain ? sprite.extent : copy_sign(sprite.extent, sprite.size)));
       store(placed.rows[record::color].data(), placer.premultiplied_color(sprite, copy));
       if constexpr (!IsPlain) {
-        store(placed.rows[record::axes].data(),
-              vec4(sprite.axis, turn_back(sprite.streak, sprite.axis) * to_box));
+        store(placed.rows[record::axes].data(), vec4(sprite.axis, sprite.streak));
         store(placed.rows[record::frame].data(), picture);
         store(placed.rows[record::hull].data(), vec4(hull.center, hull.axis));
         store(placed.rows[record::paint].data(),
@@ -122,11 +100,9 @@ HWY_FLATTEN std::uint32_t bin_lanes(const FramePlan& frame, const FramePlan::Pie
           // A corner on a pixel's centre may own that pixel.
           low = pick(cell.is_found, min(low, min(left, right) - vec2(0.125)), low);
           high = pick(cell.is_found, max(high, max(left, right)), high);
-          size = pick(cell.is_found, high - low, size);
         }
       }
-      set_bounds(placed, bounds_of(low, high, size, placer.picture_size), copy.is_drawn, sprite.extent,
-                 tile_columns);
+      find_tiles(placed, low, high, copy.is_drawn, placer.picture_size, tile_columns);
       any_drawn |= placed.drawn;
     }
 

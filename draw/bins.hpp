@@ -38,7 +38,8 @@ class Bins {
   const Run* first_run(std::uint32_t tile) const { return bins_[tile].first; }
   std::size_t bytes() const { return chunks_used_ * chunk_rows * sizeof(Row); }
 
-  static constexpr std::size_t chunk_rows = 256;
+  /// An odd number of cache lines, so that the ends of the bins do not all fall in one set of the cache.
+  static constexpr std::size_t chunk_rows = 4 * 65;
 
  private:
   static constexpr int header_rows = 2;
@@ -54,7 +55,8 @@ class Bins {
     bool is_open = false;
   };
   struct alignas(64) Page {
-    std::array<Row, chunks_per_page * chunk_rows> rows;
+    /// A vector of plain records may be read from any record on.
+    std::array<Row, chunks_per_page * chunk_rows + most_lanes * Brush::plain_rows> rows;
   };
 
   void open_run(std::uint32_t tile);

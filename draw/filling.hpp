@@ -2,6 +2,7 @@
 
 #include "bins.hpp"
 #include "sparkjit/options.hpp"
+#include "texel_pairs.hpp"
 
 namespace sparkjit::drawing {
 
@@ -10,12 +11,8 @@ struct Filling {
   static const Filling& on(Isa isa);
 
   void (*clear)(const Tile& tile, const Color& background);
-  /// Draws the records. The atlas's pixels must be followed by `atlas_padding` more bytes.
-  void (*fill)(const Tile& tile, const Bins::Run& run, const Image& atlas);
+  void (*fill)(const Tile& tile, const Bins::Run& run, const TexelPairs& atlas);
   void (*clamp_to_white)(const Tile& tile);
 };
-
-/// A filter reads texels past the last one, and gives them no weight.
-inline std::size_t atlas_padding(const Image& atlas) { return std::size_t{4} * (atlas.width + 1); }
 
 }  // namespace sparkjit::drawing

@@ -38,6 +38,20 @@ HWY_INLINE void store_patch(float* patch, bool has_alpha, vec4 light) {
   if (has_alpha) store(patch + 3 * lane_count, light.w);
 }
 
+/// `share` is how much of `color` falls on each pixel. On a device, gpu/pipeline.cpp has it done.
+HWY_INLINE void blend_patch(float* patch, bool has_alpha, Blend blend, vec4 color, vec4 share) {
+  if (blend == Blend::add) return store_patch(patch, false, fma(color, share, load_patch(patch, false)));
+  vec4 under = load_patch(patch, has_alpha);
+  const vec4 over = color * share;
+  vec4 kept(fma(-color.w, share.w, 1));
+  if (blend == Blend::multiply) return store_patch(patch, has_alpha, under * (over + kept));
+  if (blend == Blend::screen) {
+    under = pick(over.w > 0, min(under, vec4(1)), under);
+    kept = vec4(1) - over;
+  }
+  store_patch(patch, has_alpha, fma(under, kept, over));
+}
+
 }  // namespace
 }  // namespace sparkjit::drawing::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

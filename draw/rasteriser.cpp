@@ -1,6 +1,7 @@
 #include "sparkjit/rasteriser.hpp"
 
 #include <fmt/format.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ using namespace drawing;
 
 /// Each round loads and stores every tile's light, so it should draw much more than that. Its records
 /// should also stay in the last cache.
-constexpr std::size_t copies_per_tile = 1024, least_copies_per_round = 1 << 18,
+constexpr std::size_t copies_per_tile = 768, least_copies_per_round = 1 << 17,
                       most_copies_per_round = 1 << 21;
 /// Sprites that touch many tiles fill the bins before their count does.
 constexpr std::size_t bytes_per_copy = 160;
@@ -54,10 +55,15 @@ class Rasteriser::State {
         filling_(Filling::on(isa_)),
         developing_(Developing::on(isa_)),
         threads_(options.threads),
-        stage_(bake(stage)),
+        stage_(stage),
+        atlas_(std::exchange(stage_.atlas.pixels, {})),
         slices_(threads_.size() == 1 ? 1 : 2 * threads_.size()) {}
 
-  void set_stage(const Stage& stage) { stage_ = bake(stage); }
+  void set_stage(const Stage& stage) {
+    BakedStage baked(stage);
+    atlas_ = TexelPairs(std::exchange(baked.atlas.pixels, {}));
+    stage_ = std::move(baked);
+  }
   void follow(const World& world) {
     if (stage_.is_behind(world)) set_stage(world.stage());
   }
@@ -77,7 +83,7 @@ class Rasteriser::State {
                         [&](unsigned thread, std::uint32_t index) {
                           const Tile tile = tiling_.tile(
                               index, light + tiling_.floats_per_tile() * (is_kept ? index : thread));
-                          if (is_first) filling_.clear(tile, stage_.background);
+                          is_first ? filling_.clear(tile, stage_.background) : prefetch(tile);
                           for (const Slice& slice : std::span(slices_).first(ready))
                             fill(tile, index, slice.bins);
                           if (is_last && !blooms) developing_.write_tile(post_, tile, bloom_, pixels);
@@ -96,13 +102,6 @@ class Rasteriser::State {
 
     bool is_done() const { return pieces.empty(); }
   };
-
-  static BakedStage bake(const Stage& stage) {
-    BakedStage baked(stage);
-    Image& atlas = baked.atlas.pixels;
-    atlas.rgba.resize(atlas.rgba.size() + atlas_padding(atlas));
-    return baked;
-  }
 
   void begin(const BlockSource& blocks, const View& view) {
     frame_.make(stage_, blocks, view);
@@ -159,6 +158,13 @@ class Rasteriser::State {
     std::ranges::rotate(slices_, slices_.begin() + drawn);
   }
 
+  /// In order, which is quicker than the misses of sprites that fall at random.
+  void prefetch(const Tile& tile) const {
+    constexpr std::size_t floats_per_line = 16;
+    for (std::size_t at = 0; at < tiling_.floats_per_tile(); at += floats_per_line)
+      hwy::Prefetch(tile.light + at);
+  }
+
   void fill(const Tile& tile, std::uint32_t index, const Bins& bins) {
     for (const Bins::Run* run = bins.first_run(index); run != nullptr; run = run->next) {
       // Only adding passes white, and it comes to the same whether sums are clamped after each list or the
@@ -168,7 +174,7 @@ class Rasteriser::State {
         if (!adds) filling_.clamp_to_white(tile);
         may_pass_white_[index] = adds ? 1 : 0;
       }
-      filling_.fill(tile, *run, stage_.atlas.pixels);
+      filling_.fill(tile, *run, atlas_);
     }
   }
 
@@ -193,6 +199,7 @@ class Rasteriser::State {
   const Developing& developing_;
   ThreadPool threads_;
   BakedStage stage_;
+  TexelPairs atlas_;
 
   FramePlan frame_;
   Tiling tiling_;

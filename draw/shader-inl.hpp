@@ -8,6 +8,7 @@
 #endif
 
 #include "lanes-inl.hpp"
+#include "texel_pairs.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparkjit::drawing::HWY_NAMESPACE {
@@ -17,12 +18,40 @@ template <int Paint>
 class Shader {
  public:
   Shader() = default;
-  HWY_INLINE explicit Shader(const Image& atlas)
-      : texels_(reinterpret_cast<const std::int32_t*>(atlas.rgba.data())),
-        width_(static_cast<int>(atlas.width)),
-        last_(static_cast<int>(atlas.width * atlas.height - 1)) {}
+  HWY_INLINE explicit Shader(const TexelPairs& atlas)
+      : texels_(atlas.texels.data()), width_(atlas.width), last_(atlas.last) {}
 
 #include "shading.glsl"
+
+  /// What the smooth filter mixes.
+  struct Taps {
+    /// Volatile, since loading them one by one is quicker than taking them out of a register.
+    alignas(64) volatile std::uint32_t indices[lane_count];
+    Int across, down;  ///< The weights of the right and the lower ones, in 256ths as devices filter.
+  };
+
+  HWY_INLINE void find_taps(vec2 texel, Taps& taps) const {
+    const vec2 fine = fma(texel, vec2(256), vec2(0.5 - 128));
+    const Int x(fine.x), y(fine.y);
+    hn::Store(hn::BitCast(words, index_of(x >> 8, y >> 8).v), words,
+              const_cast<std::uint32_t*>(taps.indices));
+    taps.across = x & 255;
+    taps.down = y & 255;
+  }
+
+  HWY_INLINE vec4 mix_taps(const Taps& taps, Float share) const {
+    const auto a = load_squares(ints, taps.indices), b = load_squares(ints, taps.indices + 1),
+               c = load_squares(ints, taps.indices + 2), d = load_squares(ints, taps.indices + 3);
+    const auto left_ac = hn::InterleaveLower(ints, a, c), left_bd = hn::InterleaveLower(ints, b, d);
+    const auto right_ac = hn::InterleaveUpper(ints, a, c), right_bd = hn::InterleaveUpper(ints, b, d);
+    const Halves across = in_both_halves(taps.across), down = hn::ShiftLeft<8>(in_both_halves(taps.down));
+    const Parts top = mix_across(split(hn::InterleaveLower(ints, left_ac, left_bd)),
+                                 split(hn::InterleaveLower(ints, right_ac, right_bd)), across);
+    const Parts bottom = mix_across(split(hn::InterleaveUpper(ints, left_ac, left_bd)),
+                                    split(hn::InterleaveUpper(ints, right_ac, right_bd)), across);
+    return to_floats({mix_down(top.even, bottom.even, down), mix_down(top.odd, bottom.odd, down)}) *
+           (share * (1.0F / (255 * 256)));
+  }
 
  private:
   static constexpr hn::Repartition<std::uint16_t, decltype(ints)> halves{};
@@ -48,20 +77,28 @@ class Shader {
     return {hn::And(both, hn::Set(halves, 255)), hn::ShiftRight<8>(both)};
   }
 
-  static HWY_INLINE vec4 to_floats(Parts parts, float white) {
+  static HWY_INLINE vec4 to_floats(Parts parts) {
     const auto even = hn::BitCast(words, parts.even), odd = hn::BitCast(words, parts.odd);
     const auto low = hn::Set(words, 0xFFFF);
     return vec4(Float(Int(hn::BitCast(ints, hn::And(even, low)))),
                 Float(Int(hn::BitCast(ints, hn::And(odd, low)))),
                 Float(Int(hn::BitCast(ints, hn::ShiftRight<16>(even)))),
-                Float(Int(hn::BitCast(ints, hn::ShiftRight<16>(odd))))) *
-           (1 / white);
+                Float(Int(hn::BitCast(ints, hn::ShiftRight<16>(odd)))));
   }
 
-  /// Between a texel and the one on its right, whose weight is in 256ths.
-  static HWY_INLINE Parts mix_across(const std::int32_t* row, Int index, Halves weight) {
-    const Parts left = split(hn::GatherIndex(ints, row, index.v)),
-                right = split(hn::GatherIndex(ints, row + 1, index.v));
+  /// The four texels at every fourth index. These loads take a quarter of the time of gathers.
+  template <class Tag>
+  HWY_INLINE hn::Vec<Tag> load_squares(Tag tag, const volatile std::uint32_t* indices) const {
+    if constexpr (hn::MaxLanes(Tag()) == 4) {
+      return hn::LoadU(tag, texels_ + 2 * std::size_t{*indices});
+    } else {
+      return hn::Combine(tag, load_squares(hn::Half<Tag>(), indices + hn::MaxLanes(Tag()) / 2),
+                         load_squares(hn::Half<Tag>(), indices));
+    }
+  }
+
+  /// The weight of the right one is in 256ths.
+  static HWY_INLINE Parts mix_across(Parts left, Parts right, Halves weight) {
     const Halves rest = hn::Sub(hn::Set(halves, 256), weight);
     return {hn::Add(hn::Mul(left.even, rest), hn::Mul(right.even, weight)),
             hn::Add(hn::Mul(left.odd, rest), hn::Mul(right.odd, weight))};
@@ -73,15 +110,11 @@ class Shader {
 
   HWY_INLINE vec4 sample_atlas(vec2 texel) const {
     if (Paint == paint_nearest_image)
-      return to_floats(split(hn::GatherIndex(ints, texels_, index_of(Int(texel.x), Int(texel.y)).v)), 255);
-    // In 256ths of a texel, as devices filter.
-    const vec2 fine = fma(texel, vec2(256), vec2(0.5 - 128));
-    const Int x(fine.x), y(fine.y);
-    const Int index = index_of(x >> 8, y >> 8);
-    const Halves across = in_both_halves(x & 255), down = hn::ShiftLeft<8>(in_both_halves(y & 255));
-    const Parts top = mix_across(texels_, index, across),
-                bottom = mix_across(texels_ + width_, index, across);
-    return to_floats({mix_down(top.even, bottom.even, down), mix_down(top.odd, bottom.odd, down)}, 255 * 256);
+      return to_floats(split(hn::GatherIndex(ints, texels_, (index_of(Int(texel.x), Int(texel.y)) << 1).v))) *
+             (1.0F / 255);
+    Taps taps;
+    find_taps(texel, taps);
+    return mix_taps(taps, 1);
   }
 
   const std::int32_t* texels_ = nullptr;

@@ -38,24 +38,18 @@ struct Tiling {
 
 /// The rows of a *record*, which is one placed copy of a sprite. Its brush says how many of them it has.
 namespace record {
-inline constexpr int box = 0;    ///< Its centre, and the factors from pixels to places in its box.
-inline constexpr int color = 1;  ///< Premultiplied.
-inline constexpr int window =
-    2;  ///< Its extent; and as 16-bit pairs, its first patch and its patches across and down.
-inline constexpr int axes = 3;     ///< Its x axis, and the tail of its streak as a place in its box.
-inline constexpr int frame = 4;    ///< In the atlas.
-inline constexpr int hull = 5;     ///< The centre and axis of what holds it and its streak.
-inline constexpr int paint = 6;    ///< The hull's extent, its paint, and 1 for a map's tile.
-inline constexpr int corners = 7;  ///< Two rows: of a map's tile, along its top and then its bottom.
-
-/// A window of up to this many pixels each way is as large as the sprite could need anywhere, so that
-/// sprites of one size take the same branches.
-inline constexpr int small_side = 9;
+inline constexpr int box = 0;      ///< Its centre, and its extent, which is negative where it is mirrored.
+inline constexpr int color = 1;    ///< Premultiplied.
+inline constexpr int axes = 2;     ///< Its x axis, and the tail of its streak.
+inline constexpr int frame = 3;    ///< In the atlas.
+inline constexpr int hull = 4;     ///< The centre and axis of what holds it and its streak.
+inline constexpr int paint = 5;    ///< The hull's extent, its paint, and 1 for a map's tile.
+inline constexpr int corners = 6;  ///< Two rows: of a map's tile, along its top and then its bottom.
 }  // namespace record
 
 /// What a run of records has in common.
 struct Brush {
-  static constexpr std::uint8_t plain_rows = record::window + 1, general_rows = record::paint + 1,
+  static constexpr std::uint8_t plain_rows = record::color + 1, general_rows = record::paint + 1,
                                 tile_rows = record::corners + 2;
 
   Blend blend = Blend::alpha;

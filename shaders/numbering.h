@@ -60,6 +60,10 @@ const int job_develop_16_bits = 7;
 const float full_turn = 6.283185307F;
 // In pixels. Squares of such numbers still fit a float. A sprite that is larger or farther is not drawn.
 const float largest_coordinate = 1e18F;
+// What is left out of a box, so that a sprite at a whole position does not take the row of empty pixels that
+// it just touches. It lies on a device's grid, since a corner that is snapped would shift what is
+// interpolated from it.
+const float empty_edge = 1.0F / 128;
 const int max_streak_samples = 48;
 
 // The compute pass sums each colour of a pixel in two words, of which the low one counts this many to 1.

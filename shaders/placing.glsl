@@ -5,7 +5,6 @@
 
 // What a sprite's copies have in common. Positions and steps are in the world, and the rest in pixels.
 struct Sprite {
-  Bool is_drawn;
   vec2 position;
   vec2 last_step;
   vec2 blur_step;  // The mean step, as the camera sees it.
@@ -15,7 +14,7 @@ struct Sprite {
   vec2 extent;  // Half the size of its box, which holds half a pixel of soft edge too.
   vec2 axis;
   vec2 streak;  // From the centre to the tail.
-  vec4 color;   // With straight alpha.
+  vec4 color;   // With straight alpha, which is 0 if it is not drawn.
   Float paint;
 };
 
@@ -159,8 +158,9 @@ Sprite place_sprite() {
                   turn((vec2(0.5) - zw(outline)) * sprite.size, sprite.axis);
   sprite.streak = has(feature_shutter) ? turn(sprite.blur_step * -shutter_steps, camera_axis * zoom) : vec2(0);
   vec2 magnitude = abs(sprite.size) + abs(sprite.streak);
-  sprite.is_drawn = is_live() && read_bits(column_frame) > -1 && magnitude.x + magnitude.y < largest_coordinate &&
-                    abs(sprite.size.x * sprite.size.y) > 0;
+  Bool is_drawn = is_live() && read_bits(column_frame) > -1 && magnitude.x + magnitude.y < largest_coordinate &&
+                  abs(sprite.size.x * sprite.size.y) > 0;
+  sprite.color.w = pick(is_drawn, sprite.color.w, Float(0));
   return sprite;
 }
 
@@ -179,7 +179,7 @@ Copy place_copy(Sprite sprite, int index) {
     copy.opacity = copy.opacity * entry.y * pick(fades, min(2 * length(copy.offset), Float(1)), Float(1));
     copy.center = copy.center + turn(copy.offset, camera_axis * zoom);
   }
-  copy.is_drawn = sprite.is_drawn && copy.opacity > 0 && abs(copy.center.x) + abs(copy.center.y) < largest_coordinate;
+  copy.is_drawn = copy.opacity > 0 && abs(copy.center.x) + abs(copy.center.y) < largest_coordinate;
   return copy;
 }
 
@@ -207,9 +207,7 @@ Box hull_of(Sprite sprite, Copy copy) {
   Box hull;
   hull.center = copy.center;
   hull.axis = sprite.axis;
-  // Leaves out the row of empty pixels that a sprite at a whole position just touches. The amount lies on
-  // the rasteriser's grid, since a corner that is snapped would shift what is interpolated from it.
-  hull.extent = sprite.extent - vec2(1.0 / 128);
+  hull.extent = sprite.extent - vec2(empty_edge);
   if (!has(feature_shutter)) return hull;
   Float span = length(sprite.streak);
   vec2 along = sprite.streak / span;

@@ -27,25 +27,34 @@ Float glow_share(vec2 place) {
   return falloff * falloff * falloff;
 }
 
-vec4 sample_image(vec2 place, Stamp stamp) {
+// Where in the atlas a pixel's colour is, and how much of it counts.
+struct ImagePoint {
+  vec2 texel;
+  Float share;
+};
+
+ImagePoint find_in_image(vec2 place, Stamp stamp) {
   bool nearest = is_paint(paint_nearest_image);
   vec2 per_pixel = vec2(1) / (stamp.extent * 2 - vec2(1));
   // The nudge settles all pixels that lie just between two texels in the same way.
   vec2 unit = fma(place, stamp.extent * per_pixel, nearest ? per_pixel * (1.0 / 64) + vec2(0.5) : vec2(0.5));
   vec2 texel = nearest ? floor(unit * zw(stamp.frame)) + vec2(0.5) : unit * zw(stamp.frame);
-  Float share = 1;
-  if (!stamp.is_tile) {
-    share = nearest ? pick(min(unit.x, unit.y) >= 0 && max(unit.x, unit.y) < 1, Float(1), Float(0))
-                    : square_share(place, stamp.extent);
-  }
+  ImagePoint point;
+  point.share = stamp.is_tile ? Float(1)
+                : nearest     ? pick(min(unit.x, unit.y) >= 0 && max(unit.x, unit.y) < 1, Float(1), Float(0))
+                              : square_share(place, stamp.extent);
   // Half a texel from the frame's edge, filtering cannot reach a neighbour.
-  return sample_atlas(xy(stamp.frame) + clamp(texel, vec2(0.5), zw(stamp.frame) - vec2(0.5))) * share;
+  point.texel = xy(stamp.frame) + clamp(texel, vec2(0.5), zw(stamp.frame) - vec2(0.5));
+  return point;
 }
 
 vec4 shade(vec2 place, Stamp stamp) {
   if (is_paint(paint_dot)) return vec4(dot_share(place, stamp.extent));
   if (is_paint(paint_glow)) return vec4(glow_share(place));
-  if (is_paint(paint_smooth_image) || is_paint(paint_nearest_image)) return sample_image(place, stamp);
+  if (is_paint(paint_smooth_image) || is_paint(paint_nearest_image)) {
+    ImagePoint point = find_in_image(place, stamp);
+    return sample_atlas(point.texel) * point.share;
+  }
   return vec4(stamp.is_tile ? Float(1) : square_share(place, stamp.extent));
 }
 

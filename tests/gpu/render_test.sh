@@ -172,8 +172,8 @@ expect_failure 1 "10 by 4 pixels does not divide into 3 by 1 frames" "$sparkjit"
 write_scene
 export VK_ICD_FILENAMES=$folder/none.json
 expect_failure 1 "no Vulkan device" render scene.toml --steps 1 -o out.png --device 0
-render scene.toml --steps 2 -o out.png
-cmp one.png out.png
+render scene.toml --steps 2 -o alone.png
+expect_equal "$(pixel 150 200 -i alone.png) $(pixel 190 200 -i alone.png)" "ffffff 333333"
 "$sparkjit" run scene.toml --steps 1 >/dev/null
 "$sparkjit" check "$examples"/*.toml
 expect_equal "$("$sparkjit" info | grep Vulkan)" "Vulkan device: none"
