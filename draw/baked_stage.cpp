@@ -182,7 +182,6 @@ BakedStage::BakedStage(const Stage& stage, StageLimits limits, int atlas_gutter)
   for (std::size_t index = 0; index < stage.looks.size(); ++index) {
     LookNeeds& needs = looks.emplace_back(needs_of(stage.looks[index]));
     if (table[index * look_rows + look_grids][1] > 0) needs.features |= feature_tiles;
-    any_look.add(needs);
   }
   for (const ListStyle& style : stage.lists) {
     lists.push_back({style, static_cast<std::int32_t>(table.size())});

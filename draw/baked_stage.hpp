@@ -41,7 +41,6 @@ struct BakedStage {
   std::vector<Row>
       table;  ///< The looks first, then the ramps, sheets, grids and followers that they point to.
   std::vector<LookNeeds> looks;
-  LookNeeds any_look;
   std::vector<BakedList> lists;
   std::vector<std::uint32_t> draw_order;
   Color background;

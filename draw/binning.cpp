@@ -15,7 +15,10 @@ HWY_BEFORE_NAMESPACE();
 namespace sparkjit::drawing::HWY_NAMESPACE {
 namespace {
 
-constexpr std::uint32_t plain_features = feature_ramps | feature_tint;
+constexpr std::uint32_t upright_features = feature_ramps | feature_tint;
+constexpr std::uint32_t plain_features = upright_features | feature_turned | feature_faces_motion;
+/// In pixels. For a longer sprite that is turned, it pays to find which patches of its bounds it misses.
+constexpr float longest_plain_side = 24;
 
 /// One copy of each sprite of a vector.
 template <int Rows>
@@ -62,33 +65,37 @@ HWY_INLINE void add_to_bins(const PlacedCopies<Rows>& placed, int lane, int tile
   }
 }
 
-template <bool IsPlain>
+template <int MostRows>
 HWY_FLATTEN std::uint32_t bin_lanes(const FramePlan& frame, const FramePlan::Piece& piece, int tile_columns,
                                     int brush_rows, Bins& bins, std::size_t most_bytes) {
-  constexpr int most_rows = IsPlain ? Brush::plain_rows : Brush::tile_rows;
-  const int rows = IsPlain ? most_rows : brush_rows;
-  Placer<IsPlain ? plain_features : ~0U> placer(frame, *piece.block);
-  std::array<PlacedCopies<most_rows>, Blur::max_followers + 1> copies;
+  constexpr bool is_plain = MostRows <= Brush::plain_rows;
+  const int rows = is_plain ? MostRows : brush_rows;
+  Placer<MostRows == Brush::upright_rows ? upright_features
+         : is_plain                      ? plain_features
+                                         : ~0U>
+      placer(frame, *piece.block);
+  std::array<PlacedCopies<MostRows>, Blur::max_followers + 1> copies;
   for (placer.first_lane = piece.first; placer.first_lane < piece.end; placer.first_lane += lane_count) {
     if (bins.bytes() >= most_bytes) return placer.first_lane;
     auto sprite = placer.place_sprite();
     if (!any_lane(sprite.color.w > 0)) continue;
     const auto cell = placer.find_grid_cell(sprite);
     sprite = placer.fit_to_cell(sprite, cell);
-    const vec4 picture = !IsPlain && piece.block->variant.has_images() ? placer.find_frame(sprite) : vec4(0);
+    const vec4 picture = !is_plain && piece.block->variant.has_images() ? placer.find_frame(sprite) : vec4(0);
 
     std::uint32_t any_drawn = 0;
     for (int index = 0; index < placer.copies; ++index) {
-      PlacedCopies<most_rows>& placed = copies[index];
+      PlacedCopies<MostRows>& placed = copies[index];
       const auto copy = placer.place_copy(sprite, index);
       const auto hull = placer.hull_of(sprite, copy);
       const vec2 reach = placer.upright_extent(hull);
       vec2 low = hull.center - reach, high = hull.center + reach;
       store(placed.rows[record::box].data(),
-            vec4(copy.center, IsPlain ? sprite.extent : copy_sign(sprite.extent, sprite.size)));
+            vec4(copy.center, is_plain ? sprite.extent : copy_sign(sprite.extent, sprite.size)));
       store(placed.rows[record::color].data(), placer.premultiplied_color(sprite, copy));
-      if constexpr (!IsPlain) {
+      if constexpr (MostRows > Brush::upright_rows)
         store(placed.rows[record::axes].data(), vec4(sprite.axis, sprite.streak));
+      if constexpr (!is_plain) {
         store(placed.rows[record::frame].data(), picture);
         store(placed.rows[record::hull].data(), vec4(hull.center, hull.axis));
         store(placed.rows[record::paint].data(),
@@ -117,18 +124,27 @@ HWY_FLATTEN std::uint32_t bin_lanes(const FramePlan& frame, const FramePlan::Pie
   return piece.end;
 }
 
-Brush brush_for(const Variant& variant, Blend blend) {
-  if (variant.is_plain() && (variant.features & ~plain_features) == 0 && blend <= Blend::add)
-    return {blend, Brush::plain_rows, static_cast<std::uint8_t>(std::countr_zero(variant.paints))};
+Brush brush_for(const BlockPlan& block, const FramePlan::List& list, const Tiling& tiling) {
+  const Variant& variant = block.variant;
+  const Blend blend = list.blend;
+  if (variant.is_plain() && (variant.features & ~plain_features) == 0 && blend <= Blend::add) {
+    const bool is_upright = (variant.features & ~upright_features) == 0;
+    const auto paint = static_cast<std::uint8_t>(std::countr_zero(variant.paints));
+    if (is_upright && tiling.parts == 3) return {blend, Brush::upright_rows, paint};
+    if (is_upright || block.is_within(longest_plain_side / std::abs(list.constants.zoom)))
+      return {blend, Brush::plain_rows, paint};
+  }
   return {blend, (variant.features & feature_tiles) != 0 ? Brush::tile_rows : Brush::general_rows, 0,
           (variant.features & feature_shutter) != 0};
 }
 
 std::uint32_t bin_any(const FramePlan& frame, const FramePlan::Piece& piece, const Tiling& tiling, Bins& bins,
                       std::size_t most_bytes) {
-  const Brush brush = brush_for(piece.block->variant, frame.lists[piece.block->list].blend);
+  const Brush brush = brush_for(*piece.block, frame.lists[piece.block->list], tiling);
   bins.set_brush(brush);
-  const auto bin = brush.rows == Brush::plain_rows ? bin_lanes<true> : bin_lanes<false>;
+  const auto bin = brush.rows == Brush::upright_rows ? bin_lanes<Brush::upright_rows>
+                   : brush.rows == Brush::plain_rows ? bin_lanes<Brush::plain_rows>
+                                                     : bin_lanes<Brush::tile_rows>;
   return bin(frame, piece, tiling.columns, brush.rows, bins, most_bytes);
 }
 

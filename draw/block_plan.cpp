@@ -8,18 +8,21 @@ namespace {
 
 bool is_shared(const ColumnView& column) { return column.width == 0; }
 
-/// Those of all the looks from the block's lowest to its highest.
 LookNeeds needs_of_block(const BlockView& block, const BakedStage& stage) {
   if (is_shared(block.look)) return stage.looks.at(block.look.base);
-  std::uint32_t lowest = UINT32_MAX, highest = 0;
-  for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
-    lowest = std::min(lowest, block.look.bits(lane));
-    highest = std::max(highest, block.look.bits(lane));
-  }
   // A dead lane may hold any number.
-  if (highest >= stage.looks.size() || highest - lowest > block.lanes) return stage.any_look;
+  const auto last = static_cast<std::uint32_t>(stage.looks.size() - 1);
+  const auto look_of = [&](std::uint32_t lane) { return std::min(block.look.bits(lane), last); };
   LookNeeds needs;
-  for (std::uint32_t look = lowest; look <= highest; ++look) needs.add(stage.looks[look]);
+  if (last >= 64) {
+    for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
+      if (lane == 0 || look_of(lane) != look_of(lane - 1)) needs.add(stage.looks[look_of(lane)]);
+    }
+    return needs;
+  }
+  std::uint64_t held = 0;
+  for (std::uint32_t lane = 0; lane < block.lanes; ++lane) held |= std::uint64_t{1} << look_of(lane);
+  for (; held != 0; held &= held - 1) needs.add(stage.looks[std::countr_zero(held)]);
   return needs;
 }
 

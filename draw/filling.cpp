@@ -133,7 +133,7 @@ constexpr std::array by_paint{fill_any<paint_dot, Kind>, fill_any<paint_square, 
                               fill_any<paint_nearest_image, Kind>};
 void fill_run(const Tile& tile, const Bins::Run& run, const TexelPairs& atlas) {
   const Brush brush = run.brush;
-  if (brush.rows == Brush::plain_rows) return fill_plain(tile, run);
+  if (brush.rows <= Brush::plain_rows) return fill_plain(tile, run);
   const PixelCenters pixels(tile);
   for (const Row* record = run.begin(); record != run.end; record += brush.rows) {
     const auto& fills = record[record::paint][3] > 0 ? by_paint<Edges::tile>

@@ -159,6 +159,7 @@ HWY_INLINE Float log2(Float a) { return hn::Log2(floats, a.v); }
 // The rest is not GLSL.
 
 HWY_INLINE Float as_float(Int bits) { return hn::BitCast(floats, bits.v); }
+HWY_INLINE Int as_int(Float real) { return hn::BitCast(ints, real.v); }
 HWY_INLINE Int lane_numbers() { return hn::Iota(ints, 0); }
 HWY_INLINE Float load(const float* from) { return hn::LoadU(floats, from); }
 HWY_INLINE void store(float* to, Float values) { hn::StoreU(values.v, floats, to); }
@@ -169,6 +170,34 @@ HWY_INLINE Float gather(const float* from, Int indices) { return hn::GatherIndex
 HWY_INLINE void store(Row* to, vec4 values) {
   hn::StoreInterleaved4(values.x.v, values.y.v, values.z.v, values.w.v, floats, to->data());
 }
+
+/// Four numbers for every fourth lane from `first`.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_fours(Tag tag, const auto& address_of, int first) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(tag, address_of(first));
+  } else {
+    return hn::Combine(tag, load_fours(hn::Half<Tag>(), address_of, first + hn::MaxLanes(Tag()) / 2),
+                       load_fours(hn::Half<Tag>(), address_of, first));
+  }
+}
+
+/// The four numbers at `address_of(lane)` for each lane. It takes a quarter of the time of four gathers.
+HWY_INLINE vec4 gather_rows(const auto& address_of) {
+  const auto a = load_fours(floats, address_of, 0), b = load_fours(floats, address_of, 1),
+             c = load_fours(floats, address_of, 2), d = load_fours(floats, address_of, 3);
+  const auto low_ac = hn::InterleaveLower(floats, a, c), low_bd = hn::InterleaveLower(floats, b, d);
+  const auto high_ac = hn::InterleaveUpper(floats, a, c), high_bd = hn::InterleaveUpper(floats, b, d);
+  return {hn::InterleaveLower(floats, low_ac, low_bd), hn::InterleaveUpper(floats, low_ac, low_bd),
+          hn::InterleaveLower(floats, high_ac, high_bd), hn::InterleaveUpper(floats, high_ac, high_bd)};
+}
+
+/// A vector of indices in memory. Loading them one by one is quicker than taking them out of a register,
+/// which the compiler would do if they were not volatile.
+struct Indices {
+  HWY_INLINE void set(Int indices) { hn::Store(indices.v, ints, const_cast<std::int32_t*>(lanes)); }
+  alignas(64) volatile std::int32_t lanes[lane_count];
+};
 
 /// One bit for each lane, lowest first.
 HWY_INLINE std::uint32_t bits_of(Bool lanes) {

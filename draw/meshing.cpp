@@ -60,7 +60,7 @@ HWY_INLINE Outline outline_of(AnyPlacer& placer, const AnyPlacer::Sprite& sprite
   if ((variant.paints & 1 << paint_dot) != 0) {
     // A float's exponent is its logarithm, rounded down.
     const Float diameter = min(abs(sprite.size.x), abs(sprite.size.y));
-    const Int exponent = Int(hn::BitCast(ints, (diameter * diameter * 1.414F).v)) >> 23;
+    const Int exponent = as_int(diameter * diameter * 1.414F) >> 23;
     const Int index = clamp(exponent - 129, Int(0), Int(dot_pictures - 1));
     const Bool is_dot = sprite.paint == paint_dot;
     outline.picture = pick(is_dot,
@@ -136,15 +136,16 @@ HWY_INLINE void place_quads(const MeshJob& job, auto take) {
       if (!WithVertices) continue;
 
       const vec2 top = hull.center - outline.down, bottom = hull.center + outline.down;
-      vec2 corners[4]{top - outline.across, top + outline.across, bottom - outline.across,
-                      bottom + outline.across};
+      const auto corner = [&](vec2 free) HWY_ATTR {
+        if (!placer.has(feature_tiles)) return free;
+        // A tile's picture may be turned by quarters in its cell.
+        const vec2 side = turn_back(free - hull.center, placer.camera_axis);
+        return pick(cell.is_found, placer.tile_corner(cell, copy, copy_sign(vec2(0.5), side) + vec2(0.5)),
+                    free);
+      };
+      const vec2 corners[4]{corner(top - outline.across), corner(top + outline.across),
+                            corner(bottom - outline.across), corner(bottom + outline.across)};
       const vec2 texels[4]{low, {high.x, low.y}, {low.x, high.y}, high};
-      for (int n = 0; placer.has(feature_tiles) && n < 4; ++n) {
-        // Its picture may be turned by quarters in its cell.
-        const vec2 side = turn_back(corners[n] - hull.center, placer.camera_axis);
-        corners[n] = pick(cell.is_found,
-                          placer.tile_corner(cell, copy, copy_sign(vec2(0.5), side) + vec2(0.5)), corners[n]);
-      }
       const Float opacity = copy.opacity * outline.opacity;
       const Float factor = job.premultiplied ? opacity : Float(1);
       set_vertices(copies[index], corners, texels,

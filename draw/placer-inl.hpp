@@ -96,10 +96,9 @@ class Placer {
     row = clamp(row, Int(0), Int(static_cast<int>(table_.size()) - 1));
     const int first = hn::GetLane(row.v);
     if (!any_lane(!(row == first))) return read_table(first);
-    const float* const numbers = table_[0].data();
-    const Int index = row << 2;
-    return {gather(numbers, index), gather(numbers + 1, index), gather(numbers + 2, index),
-            gather(numbers + 3, index)};
+    Indices rows;
+    rows.set(row);
+    return gather_rows([&](int lane) { return table_[rows.lanes[lane]].data(); });
   }
 
   HWY_INLINE vec4 read_look(int row) const {

@@ -25,30 +25,25 @@ class Shader {
 
   /// What the smooth filter mixes.
   struct Taps {
-    /// Volatile, since loading them one by one is quicker than taking them out of a register.
-    alignas(64) volatile std::uint32_t indices[lane_count];
+    Indices indices;
     Int across, down;  ///< The weights of the right and the lower ones, in 256ths as devices filter.
   };
 
   HWY_INLINE void find_taps(vec2 texel, Taps& taps) const {
     const vec2 fine = fma(texel, vec2(256), vec2(0.5 - 128));
     const Int x(fine.x), y(fine.y);
-    hn::Store(hn::BitCast(words, index_of(x >> 8, y >> 8).v), words,
-              const_cast<std::uint32_t*>(taps.indices));
+    taps.indices.set(index_of(x >> 8, y >> 8));
     taps.across = x & 255;
     taps.down = y & 255;
   }
 
   HWY_INLINE vec4 mix_taps(const Taps& taps, Float share) const {
-    const auto a = load_squares(ints, taps.indices), b = load_squares(ints, taps.indices + 1),
-               c = load_squares(ints, taps.indices + 2), d = load_squares(ints, taps.indices + 3);
-    const auto left_ac = hn::InterleaveLower(ints, a, c), left_bd = hn::InterleaveLower(ints, b, d);
-    const auto right_ac = hn::InterleaveUpper(ints, a, c), right_bd = hn::InterleaveUpper(ints, b, d);
+    const vec4 square = gather_rows([&](int lane) {
+      return reinterpret_cast<const float*>(texels_) + 2 * std::ptrdiff_t{taps.indices.lanes[lane]};
+    });
     const Halves across = in_both_halves(taps.across), down = hn::ShiftLeft<8>(in_both_halves(taps.down));
-    const Parts top = mix_across(split(hn::InterleaveLower(ints, left_ac, left_bd)),
-                                 split(hn::InterleaveLower(ints, right_ac, right_bd)), across);
-    const Parts bottom = mix_across(split(hn::InterleaveUpper(ints, left_ac, left_bd)),
-                                    split(hn::InterleaveUpper(ints, right_ac, right_bd)), across);
+    const Parts top = mix_across(split(as_int(square.x)), split(as_int(square.z)), across);
+    const Parts bottom = mix_across(split(as_int(square.y)), split(as_int(square.w)), across);
     return to_floats({mix_down(top.even, bottom.even, down), mix_down(top.odd, bottom.odd, down)}) *
            (share * (1.0F / (255 * 256)));
   }
@@ -84,17 +79,6 @@ class Shader {
                 Float(Int(hn::BitCast(ints, hn::And(odd, low)))),
                 Float(Int(hn::BitCast(ints, hn::ShiftRight<16>(even)))),
                 Float(Int(hn::BitCast(ints, hn::ShiftRight<16>(odd)))));
-  }
-
-  /// The four texels at every fourth index. These loads take a quarter of the time of gathers.
-  template <class Tag>
-  HWY_INLINE hn::Vec<Tag> load_squares(Tag tag, const volatile std::uint32_t* indices) const {
-    if constexpr (hn::MaxLanes(Tag()) == 4) {
-      return hn::LoadU(tag, texels_ + 2 * std::size_t{*indices});
-    } else {
-      return hn::Combine(tag, load_squares(hn::Half<Tag>(), indices + hn::MaxLanes(Tag()) / 2),
-                         load_squares(hn::Half<Tag>(), indices));
-    }
   }
 
   /// The weight of the right one is in 256ths.

@@ -49,12 +49,12 @@ inline constexpr int corners = 6;  ///< Two rows: of a map's tile, along its top
 
 /// What a run of records has in common.
 struct Brush {
-  static constexpr std::uint8_t plain_rows = record::color + 1, general_rows = record::paint + 1,
-                                tile_rows = record::corners + 2;
+  static constexpr std::uint8_t upright_rows = record::color + 1, plain_rows = record::axes + 1,
+                                general_rows = record::paint + 1, tile_rows = record::corners + 2;
 
   Blend blend = Blend::alpha;
   std::uint8_t rows = 0;
-  std::uint8_t paint = 0;  ///< Of plain ones, which are upright shapes that add or cover.
+  std::uint8_t paint = 0;  ///< Of plain ones, which are shapes that add or cover, and are upright or small.
   bool has_streaks = false;
   bool operator==(const Brush&) const = default;
 };

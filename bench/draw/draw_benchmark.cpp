@@ -18,7 +18,8 @@ namespace {
 
 struct Options {
   std::size_t sprites = 1'000'000;
-  int repeats = 5;
+  int repeats = 5, steps = 300;
+  std::vector<std::string> scenes;
   unsigned threads = 0;
   std::string cases, ways;
 };
@@ -152,6 +153,25 @@ void time_case(const Case& which, const Options& options) {
   }
 }
 
+/// Draws some steps of a scene in each way.
+void time_scene(const std::string& path, const Options& options) {
+  World world(Scene::load(path), {.threads = options.threads});
+  for (int step = 0; step < options.steps; ++step) world.step();
+  for (const std::string device : {"cpu", "0"}) {
+    Way way{device == "cpu" ? "cpu" : "vulkan"};
+    if (way.name.find(options.ways) == std::string::npos) continue;
+    Renderer renderer(world.stage(), {.device = device, .threads = options.threads});
+    for (int frame = -2; frame < options.repeats; ++frame) {
+      world.step();
+      const drawing::Stopwatch stopwatch;
+      renderer.draw(world, View::of(world));
+      renderer.finish();
+      if (frame >= 0) way.milliseconds.push_back(1000 * stopwatch.seconds());
+    }
+    fmt::print("| {} | {} | {:.2f} | | |\n", path, way.name, way.median());
+  }
+}
+
 /// Steps and draws a world on the default device, as a game does: the next step is made while a card draws.
 void time_world(const Options& options) {
   World world(Scene::parse(fmt::format(R"x(size = [1280, 720]
@@ -196,11 +216,15 @@ int main(int argc, char** argv) try {
   app.add_option("-t,--threads", options.threads);
   app.add_option("-c,--cases", options.cases, "Only those whose names have this in them");
   app.add_option("-w,--ways", options.ways, "Only those whose names have this in them");
+  app.add_option("scenes", options.scenes, "Scene files to draw, in place of the cases");
+  app.add_option("--steps", options.steps, "That those make first");
   CLI11_PARSE(app, argc, argv);
 
   fmt::print(
       "| Sprites | Way | Milliseconds | Nanoseconds a copy | Times the baseline's speed |\n| --- | --- | "
       "---: | ---: | ---: |\n");
+  for (const std::string& scene : options.scenes) time_scene(scene, options);
+  if (!options.scenes.empty()) return 0;
   for (const Case& which : cases()) {
     if (which.name.find(options.cases) != std::string::npos) time_case(which, options);
   }
