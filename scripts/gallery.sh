@@ -18,11 +18,19 @@ still() {
   keep "$1"
 }
 
+# large NAME STEP: their gradients need more colours than a palette has.
+large() {
+  build/release/bin/sparkjit render "examples/large/$1.toml" --steps "$2" -o "$scratch/full.png"
+  ffmpeg -v error -y -i "$scratch/full.png" -pix_fmt yuvj444p -q:v 3 "docs/images/$1.jpg"
+}
+
 # moving NAME FIRST-STEP LAST-STEP
 moving() {
   build/release/bin/sparkjit render "examples/$1.toml" --from "$2" --steps "$3" -o "docs/images/$1.gif"
 }
 
+large galaxy 1
+large attractor 30
 still fountain 400 --size 960x540
 still spark-demo 80
 still arcade 290

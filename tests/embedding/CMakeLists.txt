@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 # These see only what the shared library exports.
-add_executable(sparkjit_embedding_tests ahead_of_time_test.cpp brick_test.cpp c_api_test.cpp)
+add_executable(sparkjit_embedding_tests ahead_of_time_test.cpp brick_test.cpp c_api_test.cpp c_drawing_test.cpp)
 target_link_libraries(sparkjit_embedding_tests PRIVATE sparkjit::sparkjit GTest::gmock_main)
 target_compile_definitions(sparkjit_embedding_tests PRIVATE SPARKJIT_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/mixed.toml")
 target_compile_options(sparkjit_embedding_tests PRIVATE -O0)

@@ -175,5 +175,5 @@ expect_failure 1 "no Vulkan device" render scene.toml --steps 1 -o out.png --dev
 render scene.toml --steps 2 -o alone.png
 expect_equal "$(pixel 150 200 -i alone.png) $(pixel 190 200 -i alone.png)" "ffffff 333333"
 "$sparkjit" run scene.toml --steps 1 >/dev/null
-"$sparkjit" check "$examples"/*.toml
+"$sparkjit" check "$examples"/{.,large}/*.toml
 expect_equal "$("$sparkjit" info | grep Vulkan)" "Vulkan device: none"
