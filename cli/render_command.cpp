@@ -45,7 +45,7 @@ class Render {
     // A bad path is better found before the steps than after.
     check_not_input(pattern.name(steps_before_ + first_), inputs_);
     check_writable(pattern.name(steps_before_ + first_));
-    std::deque<std::pair<std::string, std::future<std::string>>> waiting;
+    std::deque<std::pair<std::string, std::shared_future<std::string>>> waiting;
     const auto write_all_but = [&](std::size_t kept) {
       for (; waiting.size() > kept; waiting.pop_front()) {
         check_not_input(waiting.front().first, inputs_);
@@ -56,11 +56,17 @@ class Render {
     };
     const std::size_t threads =
         arguments_.world.threads > 0 ? arguments_.world.threads : system_info().threads;
-    draw_steps([&](Image picture, std::uint64_t step) {
+    const auto add = [&](Image picture, std::uint64_t step) {
       write_all_but(std::min(threads - 1, most_waiting_bytes / picture.rgba.size()));
       waiting.emplace_back(pattern.name(step),
                            std::async(std::launch::async, encode_png, std::move(picture)));
-    });
+    };
+    try {
+      draw_steps(add);
+    } catch (...) {
+      write_all_but(0);  // What was drawn before an interrupt or a fault is kept.
+      throw;
+    }
     write_all_but(0);
   }
 
@@ -119,6 +125,9 @@ void render(const RenderArguments& arguments) {
   }
   if (kind && arguments.device.depth != 8)
     throw CLI::ValidationError("--depth", "only a PNG can have 16 bits");
+  if (CLI::detail::to_lower(arguments.device.device) == "cpu" &&
+      (arguments.device.on_validation || arguments.device.compute == ComputePass::always))
+    throw CLI::ValidationError("--device", "--validate and --compute always need a Vulkan device, not cpu");
   const NamePattern pattern(arguments.output);
   const bool takes_many = kind || pattern.is_numbered();
   const std::uint64_t first =
@@ -148,7 +157,7 @@ void add_render_command(CLI::App& app) {
   command.add_option("-o,--output", arguments->output, "out.png, f-%04d.png, out.mp4, out.webm or out.gif")
       ->required();
   command
-      .add_option("--from", arguments->from, "First step of a sequence or video (default: that of --every)")
+      .add_option("--from", arguments->from, "First step of a sequence or video (default: N, for --every N)")
       ->transform(whole_number());
   command.add_option("--every", arguments->every, "Steps from one picture to the next (default: 1)")
       ->transform(whole_number(1));

@@ -1,5 +1,8 @@
 #include "frame_plan.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "sparkjit/world.hpp"
@@ -11,9 +14,29 @@ namespace {
 constexpr float brightest_color = 65536;
 constexpr std::uint32_t copies_per_piece = 8192;
 
+void check_view(const View& view) {
+  if (!std::isnormal(view.zoom)) throw Error(fmt::format("a view cannot have a zoom of {}", view.zoom));
+  if (!std::isfinite(view.rotation))
+    throw Error(fmt::format("a view cannot have a rotation of {}", view.rotation));
+  if (std::isnan(view.lag) || view.lag < 0 || view.lag > 1)
+    throw Error(fmt::format("a view's lag is from 0 to 1, not {}", view.lag));
+}
+
 }  // namespace
 
+void check_size(std::array<std::uint32_t, 2> size, std::uint32_t longest_side) {
+  if (std::ranges::min(size) == 0 || std::ranges::max(size) > longest_side) {
+    throw Error(fmt::format("cannot draw a picture of {} by {}: this device allows sides of 1 to {} pixels",
+                            size[0], size[1], longest_side));
+  }
+}
+
+void check_depth(std::uint32_t depth) {
+  if (depth != 8 && depth != 16) throw Error(fmt::format("a picture's depth is 8 or 16 bits, not {}", depth));
+}
+
 void FramePlan::make(const BakedStage& baked, const BlockSource& source, const View& view) {
+  check_view(view);
   stage = &baked;
   for (std::size_t steps = 1; steps <= camera_moves.size(); ++steps) {
     const std::size_t known = std::min(steps, view.moves.size());
@@ -27,13 +50,13 @@ void FramePlan::make(const BakedStage& baked, const BlockSource& source, const V
   const std::array axis{std::cos(view.rotation), -std::sin(view.rotation)};
   for (const auto& [style, followers_row] : baked.lists) {
     lists.push_back({{.picture_size = {static_cast<float>(view.size[0]), static_cast<float>(view.size[1])},
-                      .camera_center = view.center,
+                      .camera_center = view.shown_center(),
                       .camera_axis = axis,
                       .zoom = view.zoom,
                       .lag = view.lag,
                       .coverage = style.blend == Blend::add ? 0.0F : 1.0F,
                       .shutter_steps = style.blur.shutter,
-                      .brightest = baked.post && style.blend != Blend::screen ? brightest_color : 1,
+                      .brightest = baked.post && style.blend <= Blend::add ? brightest_color : 1,
                       .followers_row = followers_row},
                      style.blend});
   }

@@ -46,6 +46,10 @@ struct FramePlan {
 
 inline constexpr std::array<std::uint8_t, 6> corners_of_quad{0, 1, 2, 2, 1, 3};
 
+/// These throw `Error` for a picture that cannot be drawn.
+void check_size(std::array<std::uint32_t, 2> size, std::uint32_t longest_side);
+void check_depth(std::uint32_t depth);
+
 /// The blocks of a world, which must outlive the result.
 BlockSource blocks_of(const World& world);
 

@@ -25,15 +25,14 @@ constexpr std::size_t copies_per_tile = 768, least_copies_per_round = 1 << 17,
                       most_copies_per_round = 1 << 21;
 /// Sprites that touch many tiles fill the bins before their count does.
 constexpr std::size_t bytes_per_copy = 160;
+/// A slice has room for every tile, so a large picture is binned by fewer threads.
+constexpr std::size_t most_bytes_of_slices = std::size_t{512} << 20;
 /// With no more than this, waking a thread takes longer than the work.
 constexpr std::size_t few_tiles = 8;
 
 void check_picture(std::array<std::uint32_t, 2> size, std::uint32_t depth) {
-  if (std::ranges::min(size) == 0 || std::ranges::max(size) > Rasteriser::longest_side) {
-    throw Error(fmt::format("cannot draw a picture of {} by {}: this device allows sides of 1 to {} pixels",
-                            size[0], size[1], Rasteriser::longest_side));
-  }
-  if (depth != 8 && depth != 16) throw Error(fmt::format("a picture's depth is 8 or 16 bits, not {}", depth));
+  check_size(size, Rasteriser::longest_side);
+  check_depth(depth);
 }
 
 Pixels pixels_of(Image& picture, const View& view) {
@@ -56,8 +55,7 @@ class Rasteriser::State {
         developing_(Developing::on(isa_)),
         threads_(options.threads),
         stage_(stage),
-        atlas_(std::exchange(stage_.atlas.pixels, {})),
-        slices_(threads_.size() == 1 ? 1 : 2 * threads_.size()) {}
+        atlas_(std::exchange(stage_.atlas.pixels, {})) {}
 
   void set_stage(const Stage& stage) {
     BakedStage baked(stage);
@@ -110,6 +108,9 @@ class Rasteriser::State {
     post_ = {stage_, view.size};
     may_pass_white_.assign(tiling_.count(), 0);
     next_piece_ = 0;
+    const std::size_t least_bytes = 2 * tiling_.count() * Bins::chunk_rows * sizeof(Row);
+    const std::size_t wanted = threads_.size() == 1 ? 1 : 2 * threads_.size();
+    slices_.resize(std::clamp<std::size_t>(most_bytes_of_slices / least_bytes, 1, wanted));
     for (Slice& slice : slices_) {
       slice.pieces = {};
       slice.is_free = true;
@@ -118,8 +119,7 @@ class Rasteriser::State {
         std::clamp(tiling_.count() * copies_per_tile, least_copies_per_round, most_copies_per_round);
     const std::size_t rounds = frame_.copies / most + 1;
     copies_per_slice_ = frame_.copies / (rounds * slices_.size()) + 1;
-    bytes_per_slice_ = std::max(most * bytes_per_copy / slices_.size(),
-                                2 * tiling_.count() * Bins::chunk_rows * sizeof(Row));
+    bytes_per_slice_ = std::max(most * bytes_per_copy / slices_.size(), least_bytes);
   }
 
   void give_pieces(Slice& slice) {

@@ -34,11 +34,16 @@ View View::of(const World& world, std::array<std::uint32_t, 2> size) {
   return view;
 }
 
+std::array<float, 2> View::shown_center() const {
+  return moves.empty() ? center : std::array{center[0] - moves[0][0] * lag, center[1] - moves[0][1] * lag};
+}
+
 std::array<float, 2> View::to_world(std::array<float, 2> pixel) const {
   const float x = (pixel[0] - static_cast<float>(size[0]) / 2) / zoom;
   const float y = (pixel[1] - static_cast<float>(size[1]) / 2) / zoom;
   const float cosine = std::cos(rotation), sine = std::sin(rotation);
-  return {center[0] + x * cosine - y * sine, center[1] + x * sine + y * cosine};
+  const auto [middle_x, middle_y] = shown_center();
+  return {middle_x + x * cosine - y * sine, middle_y + x * sine + y * cosine};
 }
 
 }  // namespace sparkjit

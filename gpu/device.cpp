@@ -45,6 +45,11 @@ std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice physical, VkSurf
   return std::nullopt;
 }
 
+bool asks_for_vulkan(const DeviceOptions& options) {
+  return !options.device.empty() || options.on_validation || options.force_staging ||
+         options.compute == ComputePass::always;
+}
+
 bool can_sum_light(VkPhysicalDevice physical) {
   const auto has = [&](VkFormat format, VkFormatFeatureFlags feature) {
     VkFormatProperties properties{};
@@ -211,12 +216,17 @@ Device::Device(VkInstance instance, std::string_view wanted, VkSurfaceKHR surfac
 
 Device::~Device() { vkDestroyDevice(gpu.device, nullptr); }
 
+bool suits(VkPhysicalDevice physical, const DeviceOptions& options) {
+  VkPhysicalDeviceProperties properties{};
+  vkGetPhysicalDeviceProperties(physical, &properties);
+  const bool is_wanted = asks_for_vulkan(options) || properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+  return !names_the_rasteriser(options.device) && is_wanted && can_sum_light(physical);
+}
+
 bool draws_with_vulkan(const DeviceOptions& options) {
   if (names_the_rasteriser(options.device)) return false;
-  const bool asks_for_vulkan = !options.device.empty() || options.on_validation || options.force_staging ||
-                               options.compute == ComputePass::always;
-  if (!asks_for_vulkan) return !names_the_rasteriser(default_device());
-  return can_sum_light(choose(Instance(DeviceOptions{}), options.device, VK_NULL_HANDLE).physical);
+  if (!asks_for_vulkan(options)) return !names_the_rasteriser(default_device());
+  return suits(choose(Instance(DeviceOptions{}), options.device, VK_NULL_HANDLE).physical, options);
 }
 
 }  // namespace sparkjit::gpu

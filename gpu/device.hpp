@@ -28,6 +28,9 @@ struct Gpu {
   }
 };
 
+/// Whether it should draw, in place of the rasteriser.
+bool suits(VkPhysicalDevice physical, const DeviceOptions& options);
+
 class Instance {
  public:
   /// Throws `Error` when there is no driver.

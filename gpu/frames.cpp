@@ -11,13 +11,13 @@ Frames::Frames(const Device& device) : device_(device) {
                                             .commandPool = pool_,
                                             .commandBufferCount = frames_in_flight};
   check(vkAllocateCommandBuffers(device, &buffers, commands_.data()), "make command buffers");
-  const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
-                                .flags = VK_FENCE_CREATE_SIGNALED_BIT};
+  const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   for (auto& done : done_) done = {device, vkCreateFence, fence, "make a fence"};
 }
 
 VkCommandBuffer Frames::begin() {
-  check(vkWaitForFences(device_, 1, done_[slot_].address(), VK_TRUE, UINT64_MAX), "finish a frame");
+  if (std::exchange(is_in_flight_[slot_], false))
+    check(vkWaitForFences(device_, 1, done_[slot_].address(), VK_TRUE, UINT64_MAX), "finish a frame");
   check(vkResetCommandBuffer(commands_[slot_], 0), "reuse a command buffer");
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -38,6 +38,7 @@ void Frames::submit(VkSemaphore before, VkSemaphore after) {
                           .pSignalSemaphores = &after};
   check(vkResetFences(device_, 1, done_[slot_].address()), "reuse a fence");
   check(vkQueueSubmit(device_.queue, 1, &info, done_[slot_]), "submit a frame");
+  is_in_flight_[slot_] = true;
   slot_ = (slot_ + 1) % frames_in_flight;
 }
 

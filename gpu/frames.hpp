@@ -32,6 +32,7 @@ class Frames {
   Owned<VkCommandPool, vkDestroyCommandPool> pool_;
   std::array<VkCommandBuffer, frames_in_flight> commands_{};
   std::array<Owned<VkFence, vkDestroyFence>, frames_in_flight> done_;
+  std::array<bool, frames_in_flight> is_in_flight_{};
   std::uint32_t slot_ = 0;
 };
 

@@ -38,8 +38,8 @@ VkDeviceSize LightPass::sums_bytes() const {
   return VkDeviceSize{2} * 3 * sizeof(std::uint32_t) * post_.width * post_.height;
 }
 
-DrawStatistics LightPass::sum(const Frames& frames, VkCommandBuffer commands, const BlockSource& blocks,
-                              const View& view) {
+DrawStatistics LightPass::draw(const Frames& frames, VkCommandBuffer commands, const BlockSource& blocks,
+                               const View& view) {
   const PostConstants before = std::exchange(post_, {painter_.stage(), view.size});
   const auto sizes = [](const PostConstants& post) {
     return std::array{post.width, post.height, post.columns, post.rows};

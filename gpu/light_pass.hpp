@@ -14,8 +14,8 @@ class LightPass {
   Painter& painter() { return painter_; }
 
   /// Outside a render pass. It waits for `frames` if its targets must change size.
-  DrawStatistics sum(const Frames& frames, VkCommandBuffer commands, const BlockSource& blocks,
-                     const View& view);
+  DrawStatistics draw(const Frames& frames, VkCommandBuffer commands, const BlockSource& blocks,
+                      const View& view);
   /// Inside `pass`, on a target of the view's size. `job` is `job_develop` or a later one.
   void develop(VkCommandBuffer commands, VkRenderPass pass, int job);
 

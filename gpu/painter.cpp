@@ -212,7 +212,7 @@ void Painter::record(VkCommandBuffer commands, VkPipelineBindPoint kind,
     const BlockCache::Binding binding = cache_.binding(block.upload);
     vkCmdBindDescriptorSets(commands, kind, layout_, 1, 1, binding.set, 1, &binding.header_offset);
     if (kind == VK_PIPELINE_BIND_POINT_COMPUTE) {
-      vkCmdDispatch(commands, (block.lanes * block.copies + sprites_per_group - 1) / sprites_per_group, 1, 1);
+      vkCmdDispatch(commands, (block.lanes * block.copies + copies_per_group - 1) / copies_per_group, 1, 1);
     } else {
       draw_quads(commands, block.lanes * block.copies);
     }

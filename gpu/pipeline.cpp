@@ -33,7 +33,7 @@ class ShaderStage {
   VkSpecializationInfo constants_{};
 };
 
-/// As `blend_patch` in draw/filling.cpp.
+/// As `blend_patch` in draw/patches-inl.hpp.
 VkPipelineColorBlendAttachmentState state_of(Blending blending) {
   const VkBlendFactor source =
       blending == Blending::multiply ? VK_BLEND_FACTOR_DST_COLOR : VK_BLEND_FACTOR_ONE;

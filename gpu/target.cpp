@@ -1,20 +1,15 @@
 #include "target.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "sparkjit/error.hpp"
+#include "frame_plan.hpp"
 
 namespace sparkjit::gpu {
 VkExtent2D allowed_extent(const Gpu& gpu, VkExtent2D extent) {
   const VkPhysicalDeviceLimits& limits = gpu.properties.limits;
   const std::uint32_t most =
       std::min({limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight});
-  if (std::min(extent.width, extent.height) == 0 || std::max(extent.width, extent.height) > most) {
-    throw Error(fmt::format("cannot draw a picture of {} by {}: this device allows sides of 1 to {} pixels",
-                            extent.width, extent.height, most));
-  }
+  drawing::check_size({extent.width, extent.height}, most);
   return extent;
 }
 

@@ -1,53 +1,65 @@
 #include "light_pass.hpp"
 #include "picture_source.hpp"
-#include "sparkjit/error.hpp"
 #include "stopwatch.hpp"
 
 namespace sparkjit::gpu {
 namespace {
 
 VkFormat format_of_depth(std::uint32_t depth) {
-  if (depth != 8 && depth != 16)
-    throw Error("a picture's depth is 8 or 16 bits, not " + std::to_string(depth));
+  drawing::check_depth(depth);
   return depth == 8 ? VK_FORMAT_R8G8B8A8_UNORM : deep_format;
 }
 
 class VulkanPictures final : public PictureSource {
  public:
   explicit VulkanPictures(const DeviceOptions& options)
-      : format_(format_of_depth(options.depth)),
+      : options_(options),
+        format_(format_of_depth(options.depth)),
         instance_(options),
         device_(instance_, options.device),
         pass_(make_render_pass(device_, format_, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL)),
-        light_(device_.gpu, options),
         frames_(device_) {}
 
   void set_stage(const Stage& stage) override {
+    BakedStage baked(stage, device_.gpu.stage_limits());
     finish();
-    light_.painter().set_stage(BakedStage(stage, device_.gpu.stage_limits()));
+    if (!light_) light_ = std::make_unique<LightPass>(device_.gpu, options_);
+    light_->painter().set_stage(std::move(baked));
+    stage_ = stage;
   }
 
   void draw(const World& world, const View& view) override {
-    light_.painter().follow(world);
+    if (!light_ || light_->painter().stage().is_behind(world)) set_stage(world.stage());
     draw(blocks_of(world), view);
   }
 
   void draw(const BlockSource& blocks, const View& view) override {
     const Target& target = target_of_size(view.size);
-    VkCommandBuffer commands = frames_.begin();
-    const Stopwatch stopwatch;
-    statistics = light_.sum(frames_, commands, blocks, view);
-    target.begin(commands, {});
-    light_.develop(commands, pass_, format_ == deep_format ? job_develop_16_bits : job_develop_8_bits);
-    vkCmdEndRenderPass(commands);
-    frames_.submit();
-    statistics.submit_seconds = stopwatch.seconds();
+    if (light_ == nullptr) set_stage(stage_);
+    try {
+      submit(*light_, target, blocks, view);
+    } catch (...) {
+      // It counts as uploaded what it has recorded, and that will never run.
+      finish();
+      light_.reset();
+      throw;
+    }
   }
 
   void finish() override { frames_.finish(); }
   Image picture() override { return canvas_ ? canvas_->read(frames_) : Image{}; }
 
  private:
+  void submit(LightPass& light, const Target& target, const BlockSource& blocks, const View& view) {
+    VkCommandBuffer commands = frames_.begin();
+    const Stopwatch stopwatch;
+    statistics = light.draw(frames_, commands, blocks, view);
+    target.begin(commands, {});
+    light.develop(commands, pass_, format_ == deep_format ? job_develop_16_bits : job_develop_8_bits);
+    vkCmdEndRenderPass(commands);
+    frames_.submit();
+    statistics.submit_seconds = stopwatch.seconds();
+  }
   const Target& target_of_size(std::array<std::uint32_t, 2> size) {
     if (!canvas_ || size != canvas_size_) {
       finish();
@@ -57,11 +69,13 @@ class VulkanPictures final : public PictureSource {
     return canvas_->target();
   }
 
+  DeviceOptions options_;
+  Stage stage_;
   VkFormat format_;
   Instance instance_;
   Device device_;
   RenderPass pass_;
-  LightPass light_;
+  std::unique_ptr<LightPass> light_;
   std::optional<Canvas> canvas_;
   std::array<std::uint32_t, 2> canvas_size_{};
   Frames frames_;

@@ -68,7 +68,7 @@ const int max_streak_samples = 48;
 
 // The compute pass sums each colour of a pixel in two words, of which the low one counts this many to 1.
 const float sum_units = 268435456.0F;
-const int sprites_per_group = 128;
+const int copies_per_group = 128;
 
 // Each instance draws this many quads. One would leave wide hardware idle, and lavapipe cuts runs of
 // more than 1,024 indices in the middle of a quad.

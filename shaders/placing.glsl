@@ -232,7 +232,7 @@ GridCell find_grid_cell(Sprite sprite) {
   cell.grid = vec4(0);
   cell.shift = vec2(0);
   if (!has(feature_tiles)) return cell;
-  Bool rests = is_zero(sprite.last_step) && read(column_scale) == 1 && read(column_angle) == 0;
+    Bool rests = sprite.color.w > 0 && is_zero(sprite.last_step) && read(column_scale) == 1 && read(column_angle) == 0;
   if (past_steps > 1) rests = rests && is_zero(sprite.position - steps_ago(past_steps));
   vec2 grids = xy(read_look(look_grids));
   for (int n = 0; any_lane(rests && Float(n) < grids.y); ++n) {

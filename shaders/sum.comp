@@ -11,7 +11,7 @@ uint hidden_zero() { return gl_GlobalInvocationID.x >> 31; }
 
 #include "atlas.glsl"
 
-layout(local_size_x = sprites_per_group) in;
+layout(local_size_x = copies_per_group) in;
 
 // The low words of each pixel's red, green and blue, and then all the high words.
 layout(set = 3, binding = 0) buffer Sums { uint sums[]; };

@@ -37,8 +37,7 @@ Player::Player(Scene scene, std::filesystem::path path, WorldOptions options, St
       options_(with_trails(options)),
       limits_(limits),
       world_(std::move(scene), options_),
-      new_stage_(std::in_place, world_.scene().stage(), limits),
-      last_center_(View::of(world_).center) {
+      new_stage_(std::in_place, world_.scene().stage(), limits) {
   for (const auto& file : world_.scene().files()) files_.add(file);
 }
 
@@ -61,7 +60,6 @@ void Player::update(double seconds) {
 void Player::make_steps(std::uint64_t count) {
   const Stopwatch stopwatch;
   for (std::uint64_t made = 1; made <= count && step() < last_step; ++made) {
-    last_center_ = View::of(world_).center;
     history_.note(world_);
     timeline_.step(world_);
     step_seconds_ = stopwatch.seconds() / static_cast<double>(made);
@@ -72,8 +70,6 @@ void Player::make_steps(std::uint64_t count) {
 View Player::view(std::array<std::uint32_t, 2> size) const {
   View result = View::of(world_, size);
   result.lag = paused ? 0 : clock_.lag();
-  for (int axis = 0; axis < 2; ++axis)
-    result.center[axis] = std::lerp(result.center[axis], last_center_[axis], result.lag);
   return result;
 }
 
@@ -144,7 +140,6 @@ void Player::finish_job() {
     new_stage_ = std::move(remade.stage);
     timeline_ = std::move(remade.timeline);
     history_ = std::move(remade.history);
-    last_center_ = View::of(world_).center;
     for (const auto& file : world_.scene().files()) files_.add(file);
     if (running_.reload) load_error_.clear();
   } catch (const Error& error) {

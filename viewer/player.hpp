@@ -85,7 +85,6 @@ class Player {
   Timeline timeline_;
   History history_;
   StepClock clock_;
-  std::array<float, 2> last_center_{};  ///< The camera's, a step ago.
   std::optional<std::uint64_t> goal_;
   double step_seconds_ = 0;
 

@@ -24,7 +24,7 @@ class Viewer {
         device_(window_.instance(), names_the_rasteriser(options.device.device) ? "" : options.device.device,
                 window_.surface()),
         swapchain_(device_, window_.surface()),
-        picture_(WindowPicture::make(device_.gpu, swapchain_.pass(), options.device)),
+        picture_(WindowPicture::make(device_, swapchain_.pass(), options.device)),
         player_(scene, path, options.world, device_.gpu.stage_limits()),
         controls_(player_),
         frames_(device_),

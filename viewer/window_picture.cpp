@@ -1,7 +1,6 @@
 #include "window_picture.hpp"
 
 #include "light_pass.hpp"
-#include "picture_source.hpp"
 #include "sparkjit/rasteriser.hpp"
 
 namespace sparkjit::gpu {
@@ -17,7 +16,7 @@ class DrawnByDevice final : public WindowPicture {
   }
   DrawStatistics prepare(const Frames& frames, VkCommandBuffer commands, const World& world,
                          const View& view) override {
-    return light_.sum(frames, commands, blocks_of(world), view);
+    return light_.draw(frames, commands, blocks_of(world), view);
   }
   void show(VkCommandBuffer commands) override { light_.develop(commands, pass_, job_develop); }
 
@@ -74,10 +73,10 @@ class DrawnByProcessor final : public WindowPicture {
 
 }  // namespace
 
-std::unique_ptr<WindowPicture> WindowPicture::make(const Gpu& gpu, VkRenderPass pass,
+std::unique_ptr<WindowPicture> WindowPicture::make(const Device& device, VkRenderPass pass,
                                                    const DeviceOptions& options) {
-  if (draws_with_vulkan(options)) return std::make_unique<DrawnByDevice>(gpu, pass, options);
-  return std::make_unique<DrawnByProcessor>(gpu, pass, options);
+  if (suits(device.physical, options)) return std::make_unique<DrawnByDevice>(device.gpu, pass, options);
+  return std::make_unique<DrawnByProcessor>(device.gpu, pass, options);
 }
 
 }  // namespace sparkjit::gpu

@@ -7,7 +7,8 @@ namespace sparkjit::gpu {
 /// Draws a world for a window: with Vulkan, or on the processor and then copied.
 class WindowPicture {
  public:
-  static std::unique_ptr<WindowPicture> make(const Gpu& gpu, VkRenderPass pass, const DeviceOptions& options);
+  static std::unique_ptr<WindowPicture> make(const Device& device, VkRenderPass pass,
+                                             const DeviceOptions& options);
   virtual ~WindowPicture() = default;
 
   /// The device must be idle.

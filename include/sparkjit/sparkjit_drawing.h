@@ -7,8 +7,8 @@ typedef struct sj_view {
   uint32_t size[2]; /* Of the picture, in pixels. */
   float center[2];  /* The place in the world at its middle. */
   float zoom;       /* Pixels for one unit of the world. */
-  float rotation;
-  float lag; /* Shows the moment this much of a step ago. Needs SJ_TRAILS_ALL. */
+  float rotation;   /* In radians, clockwise. */
+  float lag;        /* Shows the moment this much of a step ago. Needs SJ_TRAILS_ALL. */
   int32_t blur;
 } sj_view;
 

@@ -18,7 +18,9 @@ struct View {
   std::array<float, 2> center{};        ///< The place in the world at the picture's middle.
   float zoom = 1;                       ///< Pixels for one unit of the world.
   float rotation = 0;                   ///< As `Camera::rotation`.
-  /// Shows the moment this much of a step ago, from 0 to 1. Needs `Trails::all`.
+                       /// Shows the moment this much of a step ago, from 0 to 1. Needs `Trails::all`. The
+                       /// camera too goes back,
+  /// by its `moves`.
   float lag = 0;
   bool blur = true;
   /// How far `center` has moved since one step ago, two steps ago, and so on. Blur leaves that out. Before
@@ -32,6 +34,8 @@ struct View {
   /// The scale at which a stage of one size fits a picture of another.
   static float fit(std::array<std::uint32_t, 2> stage, std::array<std::uint32_t, 2> picture);
 
+  /// `center`, as it was `lag` ago.
+  std::array<float, 2> shown_center() const;
   /// The place in the world under a point of the picture.
   std::array<float, 2> to_world(std::array<float, 2> pixel) const;
 };

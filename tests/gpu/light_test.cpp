@@ -55,6 +55,8 @@ TEST(Light, MultiplyDarkensAndScreenLightens) {
   const std::string color = "red = 0.5\ngreen = 0\nblue = 1\n", top = "background = '#cc6633'";
   EXPECT_THAT(middle(top, {{"multiply", color}}), is_color(0.4, 0, 0.2));
   EXPECT_THAT(middle(top, {{"multiply", color + "alpha = 0.5"}}), is_color(0.6, 0.2, 0.2));
+  EXPECT_THAT(middle(top + "\npost = {}", {{"multiply", "count = 20\nred = 60000"}}),
+              is_color(0.8, 0.4, 0.2));
   EXPECT_THAT(middle(top, {{"screen", color}}), is_color(0.9, 0.4, 1));
   EXPECT_THAT(middle(top, {{"screen", color + "alpha = 0.5"}}), is_color(0.85, 0.4, 0.6));
   EXPECT_THAT(pixel(draw(layers(top, {{"multiply", color}, {"screen", color}})), 1, 1),
@@ -160,6 +162,27 @@ TEST(CameraBlur, AHostsOwnCameraGoesOnAtItsLastPace) {
   view.moves = {{0, 15}};
   view.center[1] += 30;
   EXPECT_THAT(red(draw(world, view), 80, 52), is_level(0.5));
+}
+
+TEST(CameraBlur, WhatIsFollowedStaysPutBetweenSteps) {
+  const World world = world_after(followed_ship("'shutter'", "['plain']"), 10);
+  View view = View::of(world);
+  view.blur = false;
+  view.lag = 0.5;
+  const Image image = draw(world, view);
+  for (int x = 60; x < 100; ++x) EXPECT_EQ(red(image, x, 32), x >= 76 && x < 84 ? 255 : 0) << x;
+}
+
+TEST(Views, ABadOneIsRefusedAndTheNextIsDrawn) {
+  const World world = world_after(followed_ship("'shutter'", "['plain']"), 10);
+  Renderer renderer(world.stage(), chosen_way());
+  for (float View::* const part : {&View::zoom, &View::rotation, &View::lag}) {
+    View view = View::of(world);
+    view.*part = NAN;
+    EXPECT_THROW(renderer.draw(world, view), Error);
+  }
+  renderer.draw(world, View::of(world));
+  EXPECT_EQ(red(renderer.picture(), 80, 32), 255);
 }
 
 TEST(OddSprites, AreHarmless) {

@@ -24,7 +24,7 @@ void expect_same_picture(const Stage& stage, const BlockSource& blocks, const Vi
   gpu::Frames frames(device);
   for (const bool is_first : {true, false}) {
     VkCommandBuffer commands = frames.begin();
-    const DrawStatistics drawn = light.sum(frames, commands, blocks, view);
+    const DrawStatistics drawn = light.draw(frames, commands, blocks, view);
     canvas.target().begin(commands, {});
     light.develop(commands, pass, drawing::job_develop_8_bits);
     vkCmdEndRenderPass(commands);
