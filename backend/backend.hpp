@@ -115,6 +115,9 @@ class Environment {
   std::uint64_t max_sprites = 0;
   /// The wave's messages in no order, each a program, a site, an instance and the site's fields.
   std::vector<Word> messages;
+  /// Writes to the blackboard of which only the greatest is in `messages`. Each set is an instance, a count,
+  /// the fields of that one, each write's number, and each write's writer.
+  std::vector<Word> lesser_writes;
   ListChanges list_changes;
 };
 

@@ -40,23 +40,26 @@ Estimate estimate(const Sprites& sprites, const Property& property) {
   return {sum / count, squares / count / count};
 }
 
-void expect_same_mean(const Sprites& actual, const Sprites& expected, const Property& property) {
+void expect_same_mean(const Sprites& actual, const Sprites& expected, const Property& property,
+                      double family) {
   const Estimate a = estimate(actual, property), b = estimate(expected, property);
-  EXPECT_NEAR(a.mean, b.mean, standard_errors * std::sqrt(a.squared_error + b.squared_error));
+  EXPECT_NEAR(a.mean, b.mean, standard_errors * std::sqrt(family * (a.squared_error + b.squared_error)));
 }
 
-void expect_alike(const Sprites& actual, const Sprites& expected) {
+/// Up to `family` sprites come from one parent, and so count as one draw.
+void expect_alike(const Sprites& actual, const Sprites& expected, double family) {
   ASSERT_FALSE(expected.empty());
   // A count of random births varies by less than its square root.
-  EXPECT_NEAR(actual.size(), expected.size(), standard_errors * std::sqrt(2.0 * expected.size()));
+  EXPECT_NEAR(actual.size(), expected.size(), standard_errors * std::sqrt(2 * family * expected.size()));
   for (const auto& named : properties) {
+    if (named.first == std::string_view("tick") && actual[0].tick == no_age) continue;
     SCOPED_TRACE(named.first);
     const Property& property = named.second;
-    expect_same_mean(actual, expected, property);
+    expect_same_mean(actual, expected, property, family);
     SCOPED_TRACE("its spread");
     const double middle = estimate(expected, property).mean;
-    expect_same_mean(actual, expected,
-                     [&](const SpriteState& s) { return std::pow(property(s) - middle, 2); });
+    expect_same_mean(
+        actual, expected, [&](const SpriteState& s) { return std::pow(property(s) - middle, 2); }, family);
   }
 }
 
@@ -70,6 +73,7 @@ TEST_P(SameWork, EachPeerMatchesTheEngine) {
   for (const Peer& peer : peers()) {
     if (peer.workload == workload) rivals.emplace_back(peer.name, peer.start(scene.count));
   }
+  if (rivals.empty() && ispc_fountain_command().empty()) GTEST_SKIP() << "its peer needs ISPC";
   ASSERT_FALSE(rivals.empty());
 
   EngineSimulation engine(load_workload(workload, size), BackendKind::compiled, 1);
@@ -79,7 +83,7 @@ TEST_P(SameWork, EachPeerMatchesTheEngine) {
     for (const auto& [name, rival] : rivals) {
       SCOPED_TRACE(name + " at step " + std::to_string(checked));
       for (int i = step; i < checked; ++i) rival->step();
-      expect_alike(rival->sprites(), engine.sprites());
+      expect_alike(rival->sprites(), engine.sprites(), workload == "rockets" ? std::min(checked, 90) : 1);
     }
     step = checked;
   }
@@ -87,7 +91,8 @@ TEST_P(SameWork, EachPeerMatchesTheEngine) {
 
 INSTANTIATE_TEST_SUITE_P(Peers, SameWork,
                          testing::Values("ballistic", "fountain", "embers", "flicker", "swirl", "hunters",
-                                         "guardians", "drift", "rain-map", "rain-boxes"),
+                                         "guardians", "drift", "sparks", "smoke", "rockets", "rain-map",
+                                         "rain-boxes"),
                          [](const auto& test) { return std::to_string(test.index); });
 
 /// Sizes are the denominator of every time, so each scene must hold what its size says.

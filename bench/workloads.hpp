@@ -25,6 +25,9 @@ inline constexpr auto workloads = std::to_array<Workload>({
     {"hunters", 144},
     {"guardians", 144},
     {"drift", 24},
+    {"sparks", 96},
+    {"smoke", 24},
+    {"rockets", 144},
     {"rain-map", 144},
     {"rain-boxes", 144},
 });

@@ -3,6 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "loop_plan.hpp"
 #include "vector_builder.hpp"
 
 namespace sparkjit::jit {
@@ -15,33 +16,16 @@ using ir::ValueId;
 using llvm::Value;
 
 constexpr std::uint32_t longest_basic_block = 400;
-
-/// Two vectors at once hide each other's latency. That doubles the code, and without mask registers it
-/// pays only where there are few masks to hold.
-unsigned vectors_per_round(const ir::Variant& variant, Isa isa) {
-  std::uint32_t cost = 0, masks = 0;
-  bool asks = false;
-  for (ValueId id = 0; id < variant.levels.size(); ++id) {
-    const Instruction& instruction = variant.function.code[id];
-    const bool pushes_in_loop =
-        instruction.op == Op::push && variant.function.queues[instruction.index].in_loop;
-    asks = asks || instruction.op == Op::call;
-    if (pushes_in_loop || (instruction.op == Op::again && variant.levels[id] == Level::lane)) return 1;
-    if (variant.levels[id] != Level::lane) continue;
-    cost += ir::info(instruction.op).cost;
-    masks += instruction.type == ir::Type::mask ? 1 : 0;
-  }
-  // A call has room for the widest vector, and much of its cost is the same however full it is.
-  if (asks) return isa == Isa::avx2 && cost <= 600 ? 2 : 1;
-  return cost >= 12 && cost <= 320 && (isa == Isa::avx512 || (isa == Isa::avx2 && masks <= 8)) ? 2 : 1;
-}
+constexpr unsigned cache_line = 64, prefetch_lanes = 256;
 
 class Emitter {
  public:
   Emitter(llvm::Function& function, const ir::Variant& variant, Isa isa)
       : variant_(variant),
         code_(variant.function.code),
-        build_(*function.getParent(), isa, vectors_per_round(variant, isa)),
+        plan_(variant, isa),
+        compares_bytes_(isa == Isa::avx512),
+        build_(*function.getParent(), isa, plan_.vectors_per_round),
         call_(function.getArg(0)),
         values_(code_.size()),
         splats_(code_.size()) {
@@ -66,7 +50,7 @@ class Emitter {
   }
 
  private:
-  /// An open skip or loop. `entry` is the block that branches into it, or null for a skip that is not taken.
+  /// An open skip or loop. `entry` is the block that branches into it.
   struct Region {
     llvm::BasicBlock* entry;
     llvm::BasicBlock* target;  // Where a skip goes on, or where a loop starts.
@@ -91,7 +75,7 @@ class Emitter {
     }
 
     for (ValueId id = 0; id < code_.size(); ++id) {
-      if (level(id) != Level::block) emit_in_turn(id);
+      if (level(id) != Level::block && !plan_.is_loaded_late[id]) emit_in_turn(id);
     }
 
     Value* const next = build_.CreateNUWAdd(lane, build_.getInt64(build_.lanes()));
@@ -125,9 +109,7 @@ class Emitter {
                                 build_.CreateStepVector(type_of(id)));
       case Op::lookup: return lookup(id);
       case Op::store_base: return build_.CreateStore(input(id, 0), base_address(instruction.index));
-      case Op::store_array:
-        return build_.CreateAlignedStore(input(id, 0), array_address(instruction.index, Encoding::wide),
-                                         llvm::Align(4));
+      case Op::store_array: return store_array(id);
       case Op::mark: return mark(id);
       case Op::argument:
         return build_.CreateAlignedStore(input(id, 0), call_row(instruction.slot), llvm::Align(4));
@@ -138,7 +120,7 @@ class Emitter {
       case Op::push: return push(id);
       case Op::skip: return begin_skip(id);
       case Op::end_skip: return end_skip();
-      case Op::merge: return level(id) == Level::block || skipped_from_ == nullptr ? input(id, 1) : merge(id);
+      case Op::merge: return level(id) == Level::block ? input(id, 1) : merge(id);
       case Op::loop: return begin_loop();
       case Op::carry: return carry(id);
       case Op::next:
@@ -159,6 +141,7 @@ class Emitter {
       case Op::sub: return binary(id, llvm::Instruction::Sub, llvm::Instruction::FSub);
       case Op::mul: return binary(id, llvm::Instruction::Mul, llvm::Instruction::FMul);
       case Op::div: return binary(id, llvm::Instruction::FDiv, llvm::Instruction::FDiv);
+      case Op::fused: return fused(id);
       case Op::mul_high: return build_.mul_high(input(id, 0), input(id, 1));
       case Op::wrap: return build_.wrap(input(id, 0), input(id, 1));
       case Op::phase: return build_.phase(input(id, 0), input(id, 1));
@@ -182,8 +165,8 @@ class Emitter {
   std::array<Value*, 2> operands_that_cannot_fold(ValueId id) {
     std::array operands{input(id, 0), input(id, 1)};
     const auto is_unknown = [&](ValueId operand) {
-      constexpr std::array sources{Op::array, Op::base, Op::lookup, Op::parameter,
-                                   Op::add,   Op::sub,  Op::mul,    Op::div};
+      constexpr std::array sources{Op::array, Op::base, Op::lookup, Op::parameter, Op::add,
+                                   Op::sub,   Op::mul,  Op::div,    Op::fused};
       return std::ranges::count(sources, code_[operand].op) > 0;
     };
     if (code_[id].type == ir::Type::real && std::ranges::none_of(code_[id].inputs(), is_unknown)) {
@@ -199,10 +182,56 @@ class Emitter {
     return build_.CreateBinOp(a->getType()->isFPOrFPVectorTy() ? on_floats : on_integers, a, b);
   }
 
+  Value* fused(ValueId id) {
+    const auto [a, b] = operands_that_cannot_fold(id);
+    return build_.fused(a, b, input(id, 2));
+  }
+
   Value* compare(ValueId id, llvm::CmpInst::Predicate on_integers, llvm::CmpInst::Predicate on_floats) {
+    if (compares_bytes_ && level(id) == Level::lane) {
+      Value *const a = as_byte(code_[id].arguments[0]), *const b = a != nullptr
+                                                                       ? as_byte(code_[id].arguments[1])
+                                                                       : nullptr;
+      if (b != nullptr)
+        return build_.CreateICmp(llvm::ICmpInst::isSigned(on_integers)
+                                     ? llvm::ICmpInst::getUnsignedPredicate(on_integers)
+                                     : on_integers,
+                                 a, b);
+      if (Value* const within = code_[id].op == Op::below ? compare_byte_to_span(id) : nullptr) return within;
+    }
     Value* const a = input(id, 0);
     return build_.to_mask(
         build_.CreateCmp(a->getType()->isFPOrFPVectorTy() ? on_floats : on_integers, a, input(id, 1)));
+  }
+
+  /// A value as bytes, or null unless it is a column of them or a constant that fits one.
+  Value* as_byte(ValueId id) {
+    const Instruction& instruction = code_[id];
+    if (instruction.type != ir::Type::integer) return nullptr;
+    if (instruction.op == Op::constant)
+      return instruction.index <= UINT8_MAX ? llvm::ConstantInt::get(byte_type(), instruction.index)
+                                            : nullptr;
+    return instruction.op == Op::array && is_narrow(id)
+               ? llvm::cast<llvm::ZExtInst>(values_[id])->getOperand(0)
+               : nullptr;
+  }
+
+  /// For `byte - first` being below `count`, as in a test for a range of waits. Null if it is not that.
+  Value* compare_byte_to_span(ValueId id) {
+    const Instruction &offset = code_[code_[id].arguments[0]], &count = code_[code_[id].arguments[1]];
+    if (offset.op != Op::add || count.op != Op::constant || code_[offset.arguments[1]].op != Op::constant)
+      return nullptr;
+    const std::uint64_t first = 0U - code_[offset.arguments[1]].index;
+    Value* const bytes = as_byte(offset.arguments[0]);
+    if (bytes == nullptr || first + count.index > UINT8_MAX) return nullptr;
+    return build_.CreateICmpULT(build_.CreateSub(bytes, llvm::ConstantInt::get(byte_type(), first)),
+                                llvm::ConstantInt::get(byte_type(), count.index));
+  }
+
+  Value* store_array(ValueId id) {
+    const Encoding encoding = variant_.use_of(code_[id].index).after;
+    return build_.CreateAlignedStore(input(id, 0), array_address(code_[id].index, encoding),
+                                     llvm::Align(static_cast<unsigned>(encoding)));
   }
 
   Value* constant(const Instruction& instruction) {
@@ -212,12 +241,19 @@ class Emitter {
 
   Value* load_array(ValueId id) {
     const ColumnId column = code_[id].index;
-    const Encoding encoding =
-        std::ranges::lower_bound(variant_.columns, column, {}, &ir::ColumnUse::column)->before;
+    const Encoding encoding = variant_.use_of(column).before;
     Value* const address = array_address(column, encoding);
+    if (plan_.prefetches) prefetch(address, static_cast<unsigned>(encoding));
     if (encoding == Encoding::wide) return build_.CreateAlignedLoad(type_of(id), address, llvm::Align(4));
-    llvm::Type* const bytes = type_of(id)->getWithNewBitWidth(8);
-    return build_.CreateZExt(build_.CreateAlignedLoad(bytes, address, llvm::Align(1)), type_of(id));
+    return build_.CreateZExt(build_.CreateAlignedLoad(byte_type(), address, llvm::Align(1)), type_of(id));
+  }
+
+  void prefetch(Value* address, unsigned bytes_per_lane) {
+    for (unsigned offset = 0; offset < bytes_per_lane * build_.lanes(); offset += cache_line) {
+      build_.CreateIntrinsic(llvm::Intrinsic::prefetch, {build_.getPtrTy()},
+                             {at(address, bytes_per_lane * prefetch_lanes + offset), build_.getInt32(0),
+                              build_.getInt32(3), build_.getInt32(1)});
+    }
   }
 
   Value* lookup(ValueId id) {
@@ -293,11 +329,6 @@ class Emitter {
   }
 
   Value* begin_skip(ValueId id) {
-    // The more lanes there are in a round, the likelier it is that one wants the work anyway.
-    if (const std::uint32_t cost = code_[id].slot; cost != 0 && cost < 3 * build_.lanes()) {
-      regions_.emplace_back();
-      return nullptr;
-    }
     Value* const wanted =
         level(id) == Level::lane ? build_.CreateIsNotNull(build_.to_bits(input(id, 0))) : input(id, 0);
     llvm::BasicBlock *const inside = build_.add_block("some"), *const after = build_.add_block("all");
@@ -307,16 +338,16 @@ class Emitter {
         is_rare ? llvm::MDBuilder(build_.getContext()).createUnlikelyBranchWeights() : nullptr);
     regions_.push_back({build_.GetInsertBlock(), after});
     build_.SetInsertPoint(inside);
+    for (auto [load, end] = plan_.loads_of_skip.equal_range(id); load != end; ++load)
+      values_[load->second] = load_array(load->second);
     return nullptr;
   }
 
   Value* end_skip() {
     skipped_from_ = regions_.back().entry;
     finished_in_ = build_.GetInsertBlock();
-    if (skipped_from_ != nullptr) {
-      build_.CreateBr(regions_.back().target);
-      build_.SetInsertPoint(regions_.back().target);
-    }
+    build_.CreateBr(regions_.back().target);
+    build_.SetInsertPoint(regions_.back().target);
     regions_.pop_back();
     return nullptr;
   }
@@ -361,8 +392,19 @@ class Emitter {
     return input(user, n);
   }
 
-  /// An argument, as a vector if its user needs one.
+  /// An argument, as a vector if its user needs one, and as bytes if that works on them.
   Value* input(ValueId user, std::size_t n) {
+    const ValueId id = code_[user].arguments[n];
+    const bool takes_bytes =
+        plan_.has_byte_form[user] || (code_[user].op == Op::store_array && is_narrow(user));
+    if (!takes_bytes || code_[id].type == ir::Type::mask) return whole_input(user, n);
+    if (Value* const bytes = as_byte(id)) return bytes;
+    if (level(id) == Level::block)
+      return hoisted([&] { return build_.splat(build_.CreateTrunc(values_[id], build_.getInt8Ty())); });
+    return build_.CreateTrunc(whole_input(user, n), byte_type());
+  }
+
+  Value* whole_input(ValueId user, std::size_t n) {
     const ValueId id = code_[user].arguments[n];
     if (level(user) != Level::lane || level(id) == Level::lane) return values_[id];
     if (level(id) == Level::vector) return build_.splat(values_[id]);
@@ -409,10 +451,19 @@ class Emitter {
     return build_.CreateLoad(build_.getInt32Ty(), at(base, offset));
   }
   Level level(ValueId id) const { return variant_.levels[id]; }
-  llvm::Type* type_of(ValueId id) { return build_.type_of(code_[id].type, level(id) == Level::lane); }
+  bool is_narrow(ValueId id) const {
+    const ir::ColumnUse& use = variant_.use_of(code_[id].index);
+    return (code_[id].op == Op::array ? use.before : use.after) == Encoding::narrow;
+  }
+  llvm::Type* byte_type() { return llvm::FixedVectorType::get(build_.getInt8Ty(), build_.lanes()); }
+  llvm::Type* type_of(ValueId id) {
+    return plan_.has_byte_form[id] ? byte_type() : build_.type_of(code_[id].type, level(id) == Level::lane);
+  }
 
   const ir::Variant& variant_;
   const std::vector<Instruction>& code_;
+  LoopPlan plan_;
+  bool compares_bytes_;
   VectorBuilder build_;
   Value* call_;
   std::vector<Value*> values_, splats_;

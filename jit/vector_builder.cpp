@@ -44,6 +44,25 @@ llvm::Value* VectorBuilder::to_bits(llvm::Value* mask) {
   return CreateZExt(CreateBitCast(to_condition(mask), getIntNTy(lanes_)), getInt64Ty());
 }
 
+llvm::Value* VectorBuilder::fused(llvm::Value* a, llvm::Value* b, llvm::Value* c) {
+  if (isa_ != Isa::sse2) return CreateIntrinsic(a->getType(), llvm::Intrinsic::fma, {a, b, c});
+  // As `fused` in scalar.hpp. LLVM would call the C library for each lane.
+  llvm::Type *const doubles = a->getType()->getWithNewType(getDoubleTy()), *const longs =
+                                                                               a->getType()->getWithNewType(
+                                                                                   getInt64Ty());
+  llvm::Value *const product = CreateFMul(CreateFPExt(a, doubles), CreateFPExt(b, doubles)), *const addend =
+                                                                                                 CreateFPExt(
+                                                                                                     c,
+                                                                                                     doubles);
+  llvm::Value *const sum = CreateFAdd(product, addend), *const part = CreateFSub(sum, product);
+  llvm::Value* const error = CreateFAdd(CreateFSub(product, CreateFSub(sum, part)), CreateFSub(addend, part));
+  llvm::Value* const bits = CreateBitCast(sum, longs);
+  llvm::Value* const odd =
+      CreateOr(CreateSub(bits, CreateLShr(CreateXor(bits, CreateBitCast(error, longs)), 63)), 1);
+  llvm::Value* const is_inexact = CreateFCmpONE(error, llvm::ConstantFP::get(doubles, 0));
+  return CreateFPTrunc(CreateBitCast(CreateSelect(is_inexact, odd, bits), doubles), a->getType());
+}
+
 llvm::Value* VectorBuilder::mul_high(llvm::Value* a, llvm::Value* b) {
   llvm::Type* const wide = a->getType()->getWithNewBitWidth(64);
   return CreateTrunc(CreateLShr(CreateMul(CreateZExt(a, wide), CreateZExt(b, wide)), 32), a->getType());

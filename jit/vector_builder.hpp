@@ -26,6 +26,7 @@ class VectorBuilder : public llvm::IRBuilder<> {
   /// An i64 with a bit for each lane.
   llvm::Value* to_bits(llvm::Value* mask);
 
+  llvm::Value* fused(llvm::Value* a, llvm::Value* b, llvm::Value* c);
   llvm::Value* mul_high(llvm::Value* a, llvm::Value* b);
   llvm::Value* wrap(llvm::Value* frame, llvm::Value* frames);
   llvm::Value* quotient(llvm::Value* count, llvm::Value* high, llvm::Value* low);

@@ -147,7 +147,7 @@ class Planner {
       }
       case Op::again: add(Action::again, id).index = close_region(); break;
       case Op::store_base: add(Action::store_base, id); break;
-      case Op::store_array: add(Action::store_array, id); break;
+      case Op::store_array: add(is_narrow(id) ? Action::store_narrow_array : Action::store_array, id); break;
       case Op::mark: add(Action::mark, id); break;
       case Op::field:
         if (!varies(id)) return void(add(Action::field, id));
@@ -165,6 +165,7 @@ class Planner {
       case Op::sub:
       case Op::mul:
       case Op::div:
+      case Op::fused:
       case Op::mul_high:
       case Op::wrap:
       case Op::quotient:
@@ -188,10 +189,10 @@ class Planner {
     }
   }
 
+  bool is_narrow(ValueId id) const { return variant_.use_of(code_[id].index).before == Encoding::narrow; }
+
   void add_array(ValueId id) {
-    if (std::ranges::lower_bound(variant_.columns, code_[id].index, {}, &ir::ColumnUse::column)->before ==
-        Encoding::narrow)
-      return void(add(Action::narrow_array, id, true));
+    if (is_narrow(id)) return void(add(Action::narrow_array, id, true));
     add(Action::wide_array, id);
     if (needs_copy_[id]) add_copy(id, id, id, allocate(id));
   }

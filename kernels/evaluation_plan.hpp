@@ -23,6 +23,7 @@ struct EvaluationPlan {
     again,
     store_base,
     store_array,
+    store_narrow_array,
     mark,
     call,
     field,

@@ -67,6 +67,13 @@ void Evaluator::run(const std::vector<Step>& steps) {
         break;
       case store_base: call_->columns[step.index].base = a.words[0]; break;
       case store_array: copy_vectors(call_->columns[step.index].words() + first_lane_, count, a); break;
+      case store_narrow_array: {
+        std::uint8_t* const bytes =
+            static_cast<std::uint8_t*>(call_->columns[step.index].array) + first_lane_;
+        a.stride == 0 ? void(std::memset(bytes, a.words[0], count * widest_vector))
+                      : ops_.narrow(bytes, a.words, count * widest_vector, 0);
+        break;
+      }
       case mark: set_mark(step); break;
       case call: ask(step); break;
       case field: {

@@ -38,6 +38,11 @@ void KernelCache::prepare(CodeId code) {
   }
 }
 
+const std::vector<ColumnId>& KernelCache::byte_columns(PartId id) {
+  const std::scoped_lock lock(mutex_);
+  return entry(id).kernels->byte_columns();
+}
+
 const Kernel& KernelCache::kernel(PartId id, std::span<const Column> columns, std::uint32_t lanes) {
   const std::scoped_lock lock(mutex_);
   auto& [kernels, recent] = entry(id);

@@ -33,6 +33,7 @@ class KernelCache {
 
   /// Lowers a code and makes its variants for small blocks, so that no step need.
   void prepare(CodeId code);
+  const std::vector<ColumnId>& byte_columns(PartId id);
   /// A kernel whose columns are at least as wide as these.
   const Kernel& kernel(PartId id, std::span<const Column> columns, std::uint32_t lanes);
   /// One that needs no compiling, or null. A restored block is stored more simply than the one that was

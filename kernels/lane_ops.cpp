@@ -69,6 +69,52 @@ HWY_INLINE Vector keep_lanes(Vector values, std::uint64_t bits) {
 }
 #endif
 
+constexpr hn::Rebind<float, decltype(words)> reals;
+
+SumDigits sum(const Word* terms, std::uint32_t count) {
+  const auto base = hn::Set(reals, SumDigits::base);
+  auto first = hn::Zero(integers), second = first, third = first, fourth = first;
+  auto fits = hn::FirstN(reals, step);
+  for (std::uint32_t n = 0; n < count; n += step) {
+    auto rest = hn::BitCast(reals, load(terms + n));
+    if (count - n < step) rest = hn::IfThenElseZero(hn::FirstN(reals, count - n), rest);
+    fits = hn::And(fits, hn::Lt(hn::Abs(rest), hn::Set(reals, SumDigits::term_limit)));
+    rest = hn::Mul(rest, hn::Set(reals, 1 / SumDigits::base));
+    const auto take_digit = [&](auto& digits) HWY_ATTR {
+      const auto digit = hn::ConvertTo(integers, rest);
+      digits = hn::Add(digits, digit);
+      rest = hn::Mul(hn::Sub(rest, hn::ConvertTo(reals, digit)), base);
+    };
+    take_digit(first);
+    take_digit(second);
+    take_digit(third);
+    take_digit(fourth);
+  }
+  const auto total = [](auto digits) HWY_ATTR { return hn::GetLane(hn::SumOfLanes(integers, digits)); };
+  return {{total(first), total(second), total(third), total(fourth)}, hn::AllTrue(reals, fits)};
+}
+
+std::uint32_t find_greatest(const Word* from, std::uint32_t count) {
+  // Whole numbers in the order of the floats, with NaNs beyond both ends.
+  const auto ranks_at = [&](std::uint32_t n) HWY_ATTR {
+    const auto bits = hn::BitCast(
+        integers, hn::IfThenElse(hn::FirstN(words, count - n), load(from + n), hn::Set(words, from[0])));
+    return hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), hn::Set(integers, INT32_MAX)));
+  };
+  auto least = ranks_at(0), most = least;
+  for (std::uint32_t n = step; n < count; n += step) {
+    least = hn::Min(least, ranks_at(n));
+    most = hn::Max(most, ranks_at(n));
+  }
+  most = hn::MaxOfLanes(integers, most);
+  constexpr std::int32_t infinity = 0x7F800000;
+  if (hn::GetLane(most) > infinity || hn::GetLane(hn::MinOfLanes(integers, least)) < ~infinity) return count;
+  for (std::uint32_t n = 0;; n += step) {
+    const std::intptr_t found = hn::FindFirstTrue(integers, hn::Eq(ranks_at(n), most));
+    if (found >= 0) return n + found;
+  }
+}
+
 template <class Element>
 void compress(Element* to, const Element* from, const Lanes& lanes) {
   const std::uint64_t* const mask = lanes.words;
@@ -128,7 +174,21 @@ HWY_FLATTEN void compute_lanes(Word* to, std::uint32_t count, const Vectors& fir
   }
 }
 
+[[maybe_unused]] void fuse_lanes(Word* to, std::uint32_t count, const Vectors& a, const Vectors& b,
+                                 const Vectors& c) {
+  for (std::size_t vector = 0; vector < count; ++vector) {
+    for (std::size_t lane = 0; lane < widest_vector; lane += step) {
+      const auto of = [&](const Vectors& from) HWY_ATTR {
+        return hn::BitCast(reals, load(from.words + vector * from.stride + lane));
+      };
+      store(to + vector * widest_vector + lane, hn::BitCast(words, hn::MulAdd(of(a), of(b), of(c))));
+    }
+  }
+}
+
 LaneFunction arithmetic(ir::Op op, bool on_floats) {
+  // On the others, Highway's would round twice.
+  if (op == ir::Op::fused && (HWY_TARGET & (HWY_AVX2 | HWY_AVX3 | HWY_NEON)) != 0) return fuse_lanes;
   LaneFunction function = nullptr;
   ir::visit_operation(op, on_floats, [&]<class Compute>(Compute) { function = compute_lanes<Compute>; });
   return function;
@@ -166,6 +226,8 @@ constexpr LaneOps ops{fill,
                       compress<std::uint8_t>,
                       gather,
                       bounds,
+                      sum,
+                      find_greatest,
                       intersect,
                       arithmetic,
                       look_up,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exact_sum.hpp"
 #include "ir.hpp"
 #include "lanes.hpp"
 #include "sparkjit/options.hpp"
@@ -35,6 +36,10 @@ struct LaneOps {
   void (*compress_narrow)(std::uint8_t* to, const std::uint8_t* from, const Lanes& lanes);
   void (*gather)(Word* to, const Word* table, const Word* indices, std::uint32_t count);
   Bounds (*bounds)(const Word* from, std::uint32_t count);
+  /// Of floats.
+  SumDigits (*sum)(const Word* terms, std::uint32_t count);
+  /// The index of a greatest float, or `count` if any is NaN.
+  std::uint32_t (*find_greatest)(const Word* from, std::uint32_t count);
   /// Keeps the bits of `words` that are in `live`, and counts them.
   std::uint32_t (*intersect)(std::uint64_t* words, const std::uint64_t* live, std::uint32_t count);
   /// Null unless the operation is pure arithmetic.

@@ -30,6 +30,8 @@ struct Lanes {
 struct LaneBits {
   std::array<std::uint64_t, mask_words> words;
 
+  bool test(std::uint32_t lane) const { return (words[lane / 64] >> lane % 64 & 1) != 0; }
+
   /// `lanes` is in rising order, and not empty.
   Lanes set(const auto& lanes) {
     Lanes result{words.data(), static_cast<std::uint32_t>(lanes.front()) / 64,

@@ -37,14 +37,19 @@ PartKernels::PartKernels(const Catalog& catalog, PartId id, KernelTarget target,
     uses_.push_back({.column = column, .has_base = attribute.narrowest_array == Encoding::narrow});
     small_encodings_.push_back(attribute.is_usually_uniform ? Encoding::uniform : Encoding::wide);
   }
+  for (const ir::Instruction& store : part_.function.code) {
+    if (store.op == ir::Op::store && repeats_ && std::ranges::binary_search(part_.small_locals, store.index))
+      byte_columns_.push_back(store.index);
+  }
 }
 
 const Kernel& PartKernels::choose(std::vector<Encoding> encodings, std::uint32_t lanes) {
   const std::scoped_lock lock(mutex_);
   if (lanes < small_block) encodings = for_small_block(std::move(encodings), lanes);
-  if (kernels_.size() >= most_variants && !by_encodings_.contains(encodings))
+  const bool with_bytes = lanes >= small_block;
+  if (kernels_.size() >= most_variants && !by_encodings_[with_bytes].contains(encodings))
     encodings = encodings_of(StandardVariant::any);
-  const Kernel& kernel = prefer_precompiled(find_or_make(encodings));
+  const Kernel& kernel = prefer_precompiled(find_or_make(encodings, with_bytes));
   if (lanes >= small_block) for_large_blocks_.insert(&kernel);
   return kernel;
 }
@@ -88,10 +93,14 @@ std::vector<Encoding> PartKernels::for_small_block(std::vector<Encoding> encodin
   return encodings;
 }
 
-const Kernel& PartKernels::find_or_make(const std::vector<Encoding>& encodings) {
-  if (const auto known = by_encodings_.find(encodings); known != by_encodings_.end()) return *known->second;
+const Kernel& PartKernels::find_or_make(const std::vector<Encoding>& encodings, bool with_bytes) {
+  auto& known_kernels = by_encodings_[with_bytes];
+  if (const auto known = known_kernels.find(encodings); known != known_kernels.end()) return *known->second;
   std::vector<ir::ColumnUse> columns = uses_;
-  for (std::size_t n = 0; n < columns.size(); ++n) columns[n].before = columns[n].after = encodings[n];
+  for (std::size_t n = 0; n < columns.size(); ++n) {
+    columns[n].before = columns[n].after = encodings[n];
+    columns[n].may_be_bytes = with_bytes && std::ranges::count(byte_columns_, columns[n].column) > 0;
+  }
   ir::Variant variant = ir::specialise(part_.function, std::move(columns), repeats_);
   auto kernel =
       std::ranges::find_if(kernels_, [&](const auto& other) { return other->columns == variant.columns; });
@@ -107,9 +116,9 @@ const Kernel& PartKernels::find_or_make(const std::vector<Encoding>& encodings) 
     // These are what a block has once it has run.
     std::vector<Encoding> settled(encodings.size());
     std::ranges::transform(made->columns, settled.begin(), &ir::ColumnUse::before);
-    by_encodings_[settled] = made.get();
+    known_kernels[settled] = made.get();
   }
-  return *(by_encodings_[encodings] = kernel->get());
+  return *(known_kernels[encodings] = kernel->get());
 }
 
 /// Machine code for wider columns is faster than evaluating the exact variant.

@@ -45,6 +45,8 @@ class PartKernels {
 
   /// The columns that it reads or writes.
   const std::vector<ColumnId>& touched() const { return touched_; }
+  /// Those that it writes, and in a large block would keep in a byte for each lane.
+  const std::vector<ColumnId>& byte_columns() const { return byte_columns_; }
   /// A kernel whose columns are at least as wide as `encodings`, which are those of `touched`.
   const Kernel& choose(std::vector<Encoding> encodings, std::uint32_t lanes);
   /// The narrowest that blocks of this size have run and that is wide enough, or null.
@@ -56,19 +58,19 @@ class PartKernels {
   std::vector<Encoding> encodings_of(StandardVariant variant) const;
   /// Small blocks gain too little from variants of their own, so they share a few.
   std::vector<Encoding> for_small_block(std::vector<Encoding> encodings, std::uint32_t lanes);
-  const Kernel& find_or_make(const std::vector<Encoding>& encodings);
+  const Kernel& find_or_make(const std::vector<Encoding>& encodings, bool with_bytes = false);
   const Kernel& prefer_precompiled(const Kernel& exact);
 
   Part part_;
   bool repeats_;
   KernelTarget target_;
   std::shared_ptr<CompileCounters> counters_;
-  std::vector<ColumnId> touched_;
+  std::vector<ColumnId> touched_, byte_columns_;
   std::vector<ir::ColumnUse> uses_;
   std::vector<Encoding> small_encodings_;
   mutable std::mutex mutex_;
   std::vector<std::shared_ptr<const Kernel>> kernels_;
-  std::map<std::vector<Encoding>, const Kernel*> by_encodings_;
+  std::array<std::map<std::vector<Encoding>, const Kernel*>, 2> by_encodings_;  // By `with_bytes`.
   std::set<const Kernel*> for_large_blocks_;
 };
 

@@ -77,6 +77,7 @@ void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t widt
   for (std::size_t id = first; id < block.columns.size(); ++id) set_uniform(block.columns[id], 0);
   block.columns.resize(width);
   block.kernel = nullptr;
+  block.runs_to_sleep = block.runs_since_look = 0;
 }
 
 void BlockStore::convert(const Block& block, Column& column, ScalarType to) {
@@ -96,6 +97,27 @@ void BlockStore::narrow(const Block& block, Column& column) {
   }
   set_uniform(column, 0);
   column = narrower;
+}
+
+bool BlockStore::narrow_from(const Block& block, Column& column, Word base) {
+  if (column.encoding == Encoding::narrow && column.base == base) return true;
+  if (column.encoding == Encoding::uniform) {
+    const Word offset = column.base - base;
+    if (offset > UINT8_MAX) return false;
+    column.base = base;
+    std::memset(add_array(block, column, Encoding::narrow), offset, block.lanes);
+    return true;
+  }
+  widen(block, column, Encoding::wide);
+  const auto [low, high] = ops_.bounds(column.words(), block.lanes);
+  const auto shift = static_cast<std::int32_t>(column.base - base);
+  if (std::int64_t{low} + shift < 0 || std::int64_t{high} + shift > UINT8_MAX) return false;
+  Column narrower{.base = base};
+  add_array(block, narrower, Encoding::narrow);
+  ops_.narrow(narrow_array(narrower), column.words(), block.lanes, -shift);
+  set_uniform(column, 0);
+  column = narrower;
+  return true;
 }
 
 void BlockStore::gather(const Block& block, Column& column, const Word* table, const Indices& indices) {
@@ -120,6 +142,11 @@ void BlockStore::append(Block& to, Block& from, const Lanes& lanes) {
   reserve(to, to.lanes + lanes.count);
   for (std::size_t id = 0; id < to.columns.size(); ++id) {
     Column &target = to.columns[id], &source = from.columns[id];
+    if (target.encoding == Encoding::narrow &&
+        (source.encoding != Encoding::narrow || source.base != target.base)) {
+      narrow_from(from, source, target.base);
+      from.kernel = nullptr;
+    }
     if (target.encoding == source.encoding && target.base == source.base) {
       compress(target, to.lanes, source, lanes);
       continue;

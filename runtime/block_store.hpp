@@ -53,6 +53,10 @@ class BlockStore {
       column.base = value;
       return;
     }
+    if (column.encoding == Encoding::narrow && value - column.base <= UINT8_MAX) {
+      static_cast<std::uint8_t*>(column.array)[lane] = value - column.base;
+      return;
+    }
     if (column.encoding != Encoding::wide) {
       widen(block, column, Encoding::wide);
       block.kernel = nullptr;
@@ -77,6 +81,9 @@ class BlockStore {
   void convert(const Block& block, Column& column, ScalarType to);
   /// Stores a wide column of integers in a byte a lane if its range allows, or once if it is all one value.
   void narrow(const Block& block, Column& column);
+
+  /// Stores a column in a byte a lane that counts from `base`, and returns true, if all its values allow.
+  bool narrow_from(const Block& block, Column& column, Word base);
 
   Indices indices(const Block& block, const Column& column) const {
     const auto only = static_cast<std::int32_t>(column.base);

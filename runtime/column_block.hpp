@@ -35,14 +35,15 @@ struct Block {
 
   std::uint32_t history = 0;  // Past positions that are up to date.
   std::uint32_t resting_steps = 0;
-  std::uint64_t version = 0;               // 0 if it has changed since it was last shown.
-  std::vector<std::uint16_t> named_lanes;  // Some may have died or left.
+  std::uint32_t runs_to_sleep = 0, runs_since_look = 0;  // See sleeping.hpp.
+  std::uint64_t version = 0;                             // 0 if it has changed since it was last shown.
+  std::vector<std::uint16_t> named_lanes;                // Some may have died or left.
   LaneBits live_bits;
 
   Lanes live() const { return {live_bits.words.data(), 0, words_for(lanes), live_count}; }
 
   void touch() {
-    resting_steps = 0;
+    resting_steps = runs_to_sleep = 0;
     version = 0;
   }
 

@@ -4,15 +4,36 @@ namespace sparkjit {
 
 const Kernel& KernelCaller::prepare(Block& block, CodeId code, std::uint32_t part) {
   const PartId id{code, part, storage_.scalar_type(block)};
-  const Kernel* const known =
-      block.is_restored ? storage_.kernels.compiled_kernel(id, block.columns, block.lanes) : nullptr;
-  const Kernel& kernel = known != nullptr ? *known : storage_.kernels.kernel(id, block.columns, block.lanes);
-  for (const ir::ColumnUse& use : kernel.columns) {
-    Column& column = block.columns[use.column];
-    if (column.encoding < use.before) storage_.blocks.widen(block, column, use.before);
-    if (column.encoding < use.after) storage_.blocks.add_array(block, column);
+  BlockStore& store = storage_.blocks;
+  if (part == 0 && block.lanes >= small_block) {
+    for (const ColumnId column : storage_.kernels.byte_columns(id)) {
+      if (block.columns[column].encoding == Encoding::wide)
+        store.narrow_from(block, block.columns[column], 0);
+    }
   }
-  return kernel;
+  for (;;) {
+    const Kernel* const known =
+        block.is_restored ? storage_.kernels.compiled_kernel(id, block.columns, block.lanes) : nullptr;
+    const Kernel& kernel =
+        known != nullptr ? *known : storage_.kernels.kernel(id, block.columns, block.lanes);
+    if (std::ranges::all_of(kernel.columns, [&](const ir::ColumnUse& use) { return fit(block, use); }))
+      return kernel;
+  }
+}
+
+/// Returns false if the column had to be made wider than the kernel wants it.
+bool KernelCaller::fit(Block& block, const ir::ColumnUse& use) {
+  BlockStore& store = storage_.blocks;
+  Column& column = block.columns[use.column];
+  if (use.before == Encoding::narrow && !use.has_base && !store.narrow_from(block, column, 0)) {
+    store.widen(block, column, Encoding::wide);
+    return false;
+  }
+  if (column.encoding < use.before) store.widen(block, column, use.before);
+  if (column.encoding == Encoding::wide && !use.has_base && column.base != 0)
+    store.ops().add(column.words(), block.lanes, std::exchange(column.base, 0));
+  if (column.encoding < use.after) store.add_array(block, column);
+  return true;
 }
 
 void KernelCaller::open_queues(const Kernel& kernel, std::uint32_t lanes) {

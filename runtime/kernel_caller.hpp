@@ -57,6 +57,7 @@ class KernelCaller {
     std::uint64_t most_rows = 0;  // Beyond these, rows may be dropped.
   };
 
+  bool fit(Block& block, const ir::ColumnUse& use);
   void open_queues(const Kernel& kernel, std::uint32_t lanes);
   static void ask(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows);
   static void grow(QueueBuffer* queue);

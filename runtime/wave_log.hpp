@@ -36,6 +36,7 @@ struct SpawnOrder : Ordered {
 
 template <class Item>
 void move_to_end(std::vector<Item>& to, std::vector<Item>& from) {
+  if (to.empty()) return to.swap(from);
   to.insert(to.end(), from.begin(), from.end());
   from.clear();
 }
@@ -53,6 +54,7 @@ struct WaveLog {
   std::vector<SpawnOrder> spawns;
   /// A newborn's messages are posted only if its wave's births are allowed.
   std::vector<Word> messages, newborn_messages;
+  std::vector<Word> lesser_writes;  // As in `Environment`.
 
   void arrive(Block& block) { arrivals.push_back({{next_order++}, &block}); }
 
@@ -66,6 +68,7 @@ struct WaveLog {
     move_to_end(swaps, other.swaps);
     move_to_end(spawns, other.spawns);
     move_to_end(messages, other.messages);
+    move_to_end(lesser_writes, other.lesser_writes);
     move_to_end(newborn_messages, other.newborn_messages);
   }
 };

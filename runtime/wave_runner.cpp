@@ -45,6 +45,7 @@ bool WaveRunner::is_worth_sharing() const {
   for (const Block* block : tasks_) {
     // The host's words are called on its own thread.
     if (storage_.codes[block->code].calls_host) return false;
+    if (block->runs_to_sleep > 0) continue;
     work += std::uint64_t{block->lanes} * (block->kernel != nullptr ? block->kernel->cost : guessed_cost);
   }
   return work >= least_work_to_share_;
@@ -69,6 +70,7 @@ WaveResult WaveRunner::end(std::optional<ListId> running) {
   for (std::vector<Word>* messages : {&log.messages, &log.newborn_messages}) {
     if (!messages->empty()) move_to_end(storage_.environment.messages, *messages);
   }
+  if (!log.lesser_writes.empty()) move_to_end(storage_.environment.lesser_writes, log.lesser_writes);
   if (!log.swaps.empty()) swap_programs(storage_, log);
   log.swaps.clear();
   log.swappers.clear();

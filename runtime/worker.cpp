@@ -2,6 +2,9 @@
 
 #include <numeric>
 
+#include "combining.hpp"
+#include "sleeping.hpp"
+
 namespace sparkjit {
 
 void Worker::for_each_watched(const Block& block, auto visit) const {
@@ -16,11 +19,16 @@ void Worker::run(Block& block, std::uint32_t task) {
   const Lanes running = storage_.environment.due.empty() ? block.live() : held_.find_due(block);
   if (running.count == 0) return;
   log_.updates += running.count;
-  block.touch();
   for_each_watched(block, [&](Handle handle) { log_.ran.push_back(handle); });
+  const bool runs_all = running.count == block.live_count;
+  if (block.runs_to_sleep > 0 && runs_all) return run_asleep(storage_, block);
+  block.touch();
   const CodeId code = block.code;
   if (block.kernel == nullptr) block.kernel = &caller_.prepare(block, code, 0);
-  run_kernel(*block.kernel, block, code, running);
+  const bool may_sleep = runs_all && block.lanes >= small_block && block.group != nullptr;
+  const Kernel& kernel = *block.kernel;
+  run_kernel(kernel, block, code, running);
+  if (may_sleep && block.code == code && block.live_count > 0) try_to_sleep(storage_, block);
   if (!spawner_.newborns.empty()) run_newborns(code);
 }
 
@@ -43,12 +51,15 @@ void Worker::run_kernel(const Kernel& kernel, Block& block, CodeId code, const L
   const bool holds_some = running.count < block.live_count;
   if (holds_some) held_.keep(block, kernel);
   caller_.call(kernel, block, code, running);
+  for (std::size_t queue = 0; queue < kernel.queues.size(); ++queue) {
+    if (kernel.queues[queue].kind == ir::QueueKind::overflow) take_overflows(kernel, queue, block);
+  }
   if (!block.newborn) storage_.end_first_step(block);
   if (holds_some) held_.put_back(block);
   for (std::size_t queue = 0; queue < kernel.queues.size(); ++queue) {
-    if (caller_.rows(queue) == 0) continue;
+    if (caller_.rows(queue) == 0 || kernel.queues[queue].kind == ir::QueueKind::overflow) continue;
     if (kernel.queues[queue].kind == ir::QueueKind::message) {
-      take_messages(kernel, queue, block.newborn ? log_.newborn_messages : log_.messages);
+      take_messages(kernel, queue, code, block.newborn);
     } else if (kernel.queues[queue].kind == ir::QueueKind::spawn) {
       take_spawn_orders(kernel, queue, code);
     } else if (!storage_.has_too_many_births()) {
@@ -63,16 +74,23 @@ void Worker::run_kernel(const Kernel& kernel, Block& block, CodeId code, const L
   }
 }
 
-void Worker::take_messages(const Kernel& kernel, std::size_t queue, std::vector<Word>& messages) {
+void Worker::take_overflows(const Kernel& kernel, std::size_t queue, Block& block) {
+  const ColumnView lanes = caller_.field(kernel, queue, 0), values = caller_.field(kernel, queue, 1);
+  for (std::uint32_t row = 0; row < caller_.rows(queue); ++row)
+    storage_.blocks.fill_lane(block, kernel.queues[queue].site, lanes.bits(row), values.bits(row));
+}
+
+void Worker::take_messages(const Kernel& kernel, std::size_t queue, CodeId code, bool is_newborn) {
   const KernelQueue& from = kernel.queues[queue];
-  const std::size_t fields = from.fields - (from.in_loop ? 1 : 0), size = fields + 1, first = messages.size();
-  messages.resize(first + size * caller_.rows(queue), from.site);
-  for (std::uint32_t field = 0; field < fields; ++field) {
-    const ColumnView values = caller_.field(kernel, queue, field);
-    // The site stands between the program and the rest.
-    Word* to = &messages[first + (field == 0 ? 0 : field + 1)];
-    for (std::uint32_t row = 0; row < caller_.rows(queue); ++row, to += size) *to = values.bits(row);
-  }
+  fields_.resize(from.fields - (from.in_loop ? 1 : 0));
+  for (std::uint32_t field = 0; field < fields_.size(); ++field)
+    fields_[field] = caller_.field(kernel, queue, field);
+  const MessageRows rows{from.site, fields_, caller_.rows(queue)};
+  if (is_newborn) return rows.append_to(log_.newborn_messages, 0, rows.count);
+  const motion::Code* const tree = storage_.catalog.programs.motion_code(code);
+  const bool has_site = tree != nullptr && from.site < motion::movement_site;
+  combine_messages(has_site ? tree->sites[from.site].channel : motion::Channel::event, rows,
+                   storage_.blocks.ops(), log_);
 }
 
 void Worker::take_spawn_orders(const Kernel& kernel, std::size_t queue, CodeId code) {

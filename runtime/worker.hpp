@@ -22,11 +22,13 @@ class alignas(128) Worker {
   void for_each_watched(const Block& block, auto visit) const;
   void run_newborns(CodeId code);
   void run_kernel(const Kernel& kernel, Block& block, CodeId code, const Lanes& running);
-  void take_messages(const Kernel& kernel, std::size_t queue, std::vector<Word>& messages);
+  void take_overflows(const Kernel& kernel, std::size_t queue, Block& block);
+  void take_messages(const Kernel& kernel, std::size_t queue, CodeId code, bool is_newborn);
   void take_spawn_orders(const Kernel& kernel, std::size_t queue, CodeId code);
 
   Storage& storage_;
   WaveLog log_;
+  std::vector<ColumnView> fields_;
   KernelCaller caller_;
   HeldLanes held_;
   Spawner spawner_;

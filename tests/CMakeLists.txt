@@ -50,6 +50,8 @@ add_executable(sparkjit_tests
   saved_looks_test.cpp
   saving_test.cpp
   state_hash_test.cpp
+  reductions_test.cpp
+  lean_state_test.cpp
   storage_test.cpp
   words_test.cpp
   support.cpp

@@ -6,6 +6,7 @@ target_link_libraries(sparkjit_collision PUBLIC sparkjit_backend)
 
 sparkjit_layer(messages FOLDER messages)
 target_link_libraries(sparkjit_messages PUBLIC sparkjit_backend nlohmann_json::nlohmann_json PRIVATE PkgConfig::highway_sort)
+set_source_files_properties(messages/json_values.cpp messages/fault_log.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 sparkjit_layer(simulation FOLDER simulation)
 target_link_libraries(sparkjit_simulation PUBLIC sparkjit_collision sparkjit_messages sparkjit_interpreter)

@@ -8,8 +8,8 @@ set(SPARKJIT_ISPC_AVX2 "avx2-i32x8;avx2-i16x16" CACHE STRING "ISPC's targets for
 
 function(add_ispc_kernels library narrow wide)
   set(command ${SPARKJIT_ISPC} -O3 --opt=fast-math --math-lib=fast --pic --wno-perf --enable-llvm-intrinsics)
-  set(names fountain embers guardians steady)
-  set(targets ${narrow} ${narrow} ${narrow} ${wide})
+  set(names fountain embers guardians effects steady)
+  set(targets ${narrow} ${narrow} ${narrow} ${narrow} ${wide})
   foreach(name target IN ZIP_LISTS names targets)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${library}_${name}.o)
     add_custom_command(

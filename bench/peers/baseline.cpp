@@ -205,9 +205,9 @@ void drift(Agents* pool) {
   for (int i = 0; i < p.count; ++i) {
     const float dx = p.xpos[i] - 400, dy = p.ypos[i] - 300, square = dx * dx + dy * dy;
     const float whirl = square <= 400 * 400 ? 90 / std::sqrt(square + 1e-20F) : 0;
-    const float step = 1 / (60 * p.mass[i]), fallen = p.yvel[i] + 12 * step;
-    p.xvel[i] += 2 * step * (20 - whirl * dy - p.xvel[i]);
-    p.yvel[i] = fallen + 2 * step * (whirl * dx - fallen);
+    const float step = 1 / (60 * p.mass[i] + 2);
+    p.xvel[i] += step * 2 * (20 - whirl * dy - p.xvel[i]);
+    p.yvel[i] += step * (12 + 2 * (whirl * dx - p.yvel[i]));
     p.xpos[i] += p.xvel[i] / 60;
     p.ypos[i] += p.yvel[i] / 60;
   }

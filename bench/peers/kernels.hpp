@@ -45,6 +45,9 @@ void ispc_flicker(Particles* pool);
 void ispc_swirl(Agents* pool);
 void ispc_hunters(Agents* pool);
 void ispc_guardians(Agents* pool);
+void ispc_smoke(Agents* pool);
+void ispc_sparks(Emitter* emitter);
+void ispc_rockets(Emitter* emitter);
 }
 
 }  // namespace sparkjit::bench

@@ -34,7 +34,8 @@ std::function<void()> sweep(int sprites) {
 
 std::function<void()> memory_sweep(const std::string& workload, int sprites) {
   if (workload == "ballistic" || workload == "drift") return sweep<4, 1>(sprites);
-  if (workload == "fountain" || workload == "embers") return sweep<5, 0>(sprites);
+  if (workload == "sparks") return sweep<7, 0>(sprites);
+  if (workload == "fountain" || workload == "embers" || workload == "rockets") return sweep<5, 0>(sprites);
   if (workload == "guardians") return sweep<4, 4>(sprites);
   if (workload.starts_with("rain")) return sweep<3, 2>(sprites);
   return sweep<4, 0>(sprites);

@@ -61,6 +61,7 @@ class AgentSimulation final : public Simulation {
   void step() override {
     kernel_(&pool_);
     pool_.time = static_cast<float>(std::fmod(++steps_ / 60.0, 2 * std::numbers::pi));
+    pool_.cycle = static_cast<float>(std::fmod(steps_ / 60.0 / 1024, 1));
   }
 
   std::vector<SpriteState> sprites() const override {
@@ -77,6 +78,35 @@ class AgentSimulation final : public Simulation {
   Agents pool_;
   Kernel<Agents> kernel_;
   int steps_ = 0;
+};
+
+class EmitterSimulation final : public Simulation {
+ public:
+  using Start = int;  ///< The most sprites that can be alive for each birth in a step.
+
+  EmitterSimulation(Start room_for_each, int count, Kernel<Emitter> kernel)
+      : arena_(16, sizeof(float) * count * room_for_each),
+        emitter_{.births = count},
+        kernel_(std::move(kernel)) {
+    for (Motes* p : {&emitter_.motes, &emitter_.rockets})
+      arena_.allocate(count * room_for_each, p->xpos, p->ypos, p->xvel, p->yvel, p->alpha, p->fade, p->scale,
+                      p->left);
+  }
+
+  void step() override { kernel_(&emitter_); }
+
+  std::vector<SpriteState> sprites() const override {
+    const Motes& p = emitter_.motes;
+    std::vector<SpriteState> states(p.count);
+    for (int i = 0; i < p.count; ++i)
+      states[i] = {p.xpos[i], p.ypos[i], p.xvel[i], p.yvel[i], 0, no_age, true};
+    return states;
+  }
+
+ private:
+  Arena arena_;
+  Emitter emitter_;
+  Kernel<Emitter> kernel_;
 };
 
 /// A scene's `spread`. Whole numbers include both ends.
@@ -187,6 +217,9 @@ std::vector<Peer> peers() {
       swirl.run_by("ispc", ispc_swirl),
       hunters.run_by("ispc", ispc_hunters),
       guardians.run_by("ispc", ispc_guardians),
+      Recipe<EmitterSimulation>{"sparks", 56}.run_by("ispc", ispc_sparks),
+      Recipe<AgentSimulation>{"smoke", place_anywhere}.run_by("ispc", ispc_smoke),
+      Recipe<EmitterSimulation>{"rockets", 106 * 44}.run_by("ispc", ispc_rockets),
 #endif
   };
 #ifdef SPARKJIT_LUAJIT

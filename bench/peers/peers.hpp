@@ -20,6 +20,9 @@ struct Peer {
 
 std::vector<Peer> peers();
 
+/// The `tick` of a sprite whose peer does not keep one.
+inline constexpr int no_age = -1;
+
 /// Reads and writes the 32-bit columns that the peers of a workload do, with next to no arithmetic.
 std::function<void()> memory_sweep(const std::string& workload, int sprites);
 

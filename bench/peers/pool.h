@@ -20,7 +20,21 @@ struct Agents {
   float *dx, *dy, *left, *right, *top, *bottom, *mass;
   uint8 *state, *timer, *every, *frame;  // A script goes on in the step that takes `timer` to 0.
   int count;
-  float time;  // Seconds, modulo two pi: it is only ever a phase.
+  float time;   // Seconds, modulo two pi: it is only ever a phase.
+  float cycle;  // Of the noise flow's clock.
+  unsigned int draws;
+};
+
+// Sprites of an effect that are born and die. None stores an age.
+struct Motes {
+  float *xpos, *ypos, *xvel, *yvel, *alpha, *fade, *scale;
+  int* left;  // Steps.
+  int count;
+};
+
+struct Emitter {
+  struct Motes motes, rockets;
+  int births;  // In each step.
   unsigned int draws;
 };
 

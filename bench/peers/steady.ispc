@@ -52,6 +52,34 @@ export void ispc_swirl(uniform Agents* uniform pool) {
   }
 }
 
+export void ispc_smoke(uniform Agents* uniform pool) {
+  const uniform Agents p = *pool;
+  // The engine's five waves: heading in degrees, wavenumber, crests in a cycle, and offset.
+  const uniform float waves[5][4] = {
+      {11, 3.9f, 37, 0.13f}, {49, 4.3f, -31, 0.58f}, {82, 3.6f, 29, 0.91f}, {121, 4.2f, -43, 0.37f}, {154, 3.8f, 41, 0.72f}};
+  uniform float across[5], down[5], phase[5], push_x[5], push_y[5];
+  for (uniform int n = 0; n < 5; ++n) {
+    const uniform float c = cos(waves[n][0] * (PI / 180)), s = sin(waves[n][0] * (PI / 180));
+    across[n] = waves[n][1] * c / 100;
+    down[n] = waves[n][1] * s / 100;
+    phase[n] = 2 * PI * (waves[n][3] + waves[n][2] * p.cycle);
+    push_x[n] = -16 * s;
+    push_y[n] = 16 * c;
+  }
+  EACH_SPRITE(p) {
+    const int i = first + programIndex;
+    const float xpos = p.xpos[i], ypos = p.ypos[i];
+    float wind_x = 0, wind_y = -6;
+#pragma unroll
+    for (uniform int n = 0; n < 5; ++n) {
+      const float push = sin(xpos * across[n] + ypos * down[n] + phase[n]);
+      wind_x += push * push_x[n];
+      wind_y += push * push_y[n];
+    }
+    coast(p, i, p.xvel[i] + (wind_x - p.xvel[i]) * (1.0f / 31), p.yvel[i] + (wind_y - p.yvel[i]) * (1.0f / 31));
+  }
+}
+
 export void ispc_hunters(uniform Agents* uniform pool) {
   const uniform Agents p = *pool;
   EACH_SPRITE(p) {

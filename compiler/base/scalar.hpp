@@ -26,6 +26,18 @@ inline Word to_int(float value) {
   return std::isnan(value) ? 0 : INT32_MIN;
 }
 
+/// `a * b + c`, rounded once, on any processor. The product is exact as a double. The sum is rounded to odd,
+/// which keeps its rounding to a float from being a second one.
+inline float fused(float a, float b, float c) {
+  const double product = double{a} * b, sum = product + c, part = sum - product;
+  const double error = (product - (sum - part)) + (c - part);
+  const auto bits = std::bit_cast<std::uint64_t>(sum);
+  // The error is NaN if the sum is not finite.
+  const bool is_inexact = error < 0 || error > 0;
+  const std::uint64_t odd = (bits - ((bits ^ std::bit_cast<std::uint64_t>(error)) >> 63)) | 1;
+  return static_cast<float>(std::bit_cast<double>(is_inexact ? odd : bits));
+}
+
 inline Word mul_high(Word a, Word b) { return static_cast<std::uint64_t>(a) * b >> 32; }
 inline bool below(Word a, Word b) { return a < b; }
 

@@ -116,6 +116,10 @@ namespace blackboard_field {
 enum : std::uint32_t { name, value, writer = value + any_part::count, order, count };
 }  // namespace blackboard_field
 
+namespace addition_field {
+enum : std::uint32_t { name, amount };
+}  // namespace addition_field
+
 /// `detail` is a name that holds the rest of the message, or 0.
 namespace fault_field {
 enum : std::uint32_t { detail, xpos, ypos };

@@ -25,6 +25,7 @@ enum class Type : std::uint8_t { none, integer, real, mask };
   X(sub, 2, false, 1)                                                                                    \
   X(mul, 2, false, 1)                                                                                    \
   X(div, 2, false, 12)     /* floats only */                                                             \
+  X(fused, 3, false, 1)    /* floats only: a * b + c, rounded once */                                    \
   X(mul_high, 2, false, 5) /* unsigned */                                                                \
   X(wrap, 2, false, 4)     /* scalar.hpp has this and the next two */                                    \
   X(quotient, 3, false, 30)                                                                              \
@@ -76,6 +77,8 @@ struct OpInfo {
 };
 
 const OpInfo& info(Op op);
+/// Whether its result depends on its arguments alone.
+constexpr bool is_arithmetic(Op op) { return op >= Op::add && op <= Op::reinterpret; }
 
 using ValueId = std::uint32_t;
 
@@ -90,7 +93,13 @@ struct Instruction {
   std::span<const ValueId> inputs() const { return {arguments.data(), info(op).arguments}; }
 };
 
-enum class QueueKind : std::uint8_t { clone, spawn, message };
+enum class QueueKind : std::uint8_t {
+  clone,
+  spawn,
+  message,
+  overflow,  // Lanes whose values do not fit the byte that column `site` has for each: the lane, and the
+             // value.
+};
 
 struct Queue {
   QueueKind kind = QueueKind::clone;

@@ -122,6 +122,7 @@ Value operator!(Value lanes) { return lanes ^ lanes.builder->mask(true); }
 Value below(Value a, Value b) { return compare(Op::below, a, b); }
 Value mul_high(Value a, Value b) { return binary(Op::mul_high, a, b); }
 Value wrap(Value frame, Value frames) { return binary(Op::wrap, frame, frames); }
+Value fused(Value a, Value b, Value c) { return a.builder->apply(Op::fused, Type::real, {a, b, c}); }
 Value quotient(Value count, Value high, Value low) {
   return count.builder->apply(Op::quotient, Type::real, {count, high, low});
 }

@@ -24,6 +24,9 @@ struct Value {
 /// Appends instructions, folding constants and reusing equal values as it goes.
 class Builder {
  public:
+  Builder() = default;
+  /// For a new form of `source`, with the same queues and marks.
+  explicit Builder(const Function& source) : function_{{}, source.queues, source.marks} {}
   Value integer(Word value) { return emit({.op = Op::constant, .type = Type::integer, .index = value}); }
   Value real(float value);
   Value mask(bool value) { return emit({.op = Op::constant, .type = Type::mask, .index = value}); }
@@ -51,6 +54,7 @@ class Builder {
   Value emit(const Instruction& instruction);
   const Instruction& operator[](ValueId id) const { return function_.code[id]; }
   std::size_t size() const { return function_.code.size(); }
+  const std::vector<Instruction>& code() const { return function_.code; }
 
   Function finish();
 
@@ -96,6 +100,10 @@ SPARKJIT_IR_BINARY(mul_high)
 Value operator!(Value lanes);
 Value select(Value lanes, Value if_true, Value if_false);
 Value wrap(Value frame, Value frames);
+Value fused(Value a, Value b, Value c);
+inline Value fused(Value a, float b, Value c) { return fused(a, a.builder->real(b), c); }
+inline Value fused(Value a, Value b, float c) { return fused(a, b, a.builder->real(c)); }
+inline Value fused(Value a, float b, float c) { return fused(a, a.builder->real(b), c); }
 Value quotient(Value count, Value high, Value low);
 Value phase(Value count, Value period);
 Value clamp_size(Value value, float limit);

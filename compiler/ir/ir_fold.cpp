@@ -102,7 +102,8 @@ std::optional<Value> fold_scaling(Value a, Value b) {
 std::optional<Value> fold(Builder& builder, const Instruction& instruction) {
   const Op op = instruction.op;
   const std::span<const ValueId> inputs = instruction.inputs();
-  if (inputs.empty() || op == Op::lookup || op == Op::quotient || op == Op::phase) return std::nullopt;
+  if (inputs.empty() || op == Op::lookup || op == Op::fused || op == Op::quotient || op == Op::phase)
+    return std::nullopt;
   const Value a{&builder, inputs.front()}, b{&builder, inputs.back()};
   if (op == Op::select) return fold_select(a, {&builder, inputs[1]}, b);
 

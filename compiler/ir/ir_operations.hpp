@@ -29,6 +29,7 @@ bool visit_operation(Op op, bool on_floats, Visit visit) {
     case Op::sub: return SPARKJIT_EITHER(bits_of(float_of(a) - float_of(b)), a - b);
     case Op::mul: return SPARKJIT_EITHER(bits_of(float_of(a) * float_of(b)), a * b);
     case Op::div: return SPARKJIT_YIELD(bits_of(float_of(a) / float_of(b)));
+    case Op::fused: return SPARKJIT_YIELD(bits_of(sparkjit::fused(float_of(a), float_of(b), float_of(c))));
     case Op::mul_high: return SPARKJIT_YIELD(sparkjit::mul_high(a, b));
     // A double's quotient of two 32-bit integers has the exact whole part, and unlike `%` it makes vectors.
     case Op::wrap:

@@ -29,6 +29,7 @@ bool has_right_types(const Function& function, const Instruction& instruction) {
     case Op::sub:
     case Op::mul: return is_number && all_are(result);
     case Op::div:
+    case Op::fused:
     case Op::sqrt:
     case Op::floor: return result == Type::real && all_are(result);
     case Op::lane:

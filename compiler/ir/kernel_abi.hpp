@@ -23,7 +23,7 @@ struct Column {
 
 inline constexpr std::uint32_t max_lanes = BlockView::max_lanes;
 inline constexpr std::uint32_t widest_round =
-    2 * widest_vector;  // The most lanes that a kernel takes at once.
+    4 * widest_vector;  // The most lanes that a kernel takes at once.
 inline constexpr std::uint32_t mask_words = max_lanes / 64;
 
 /// For each mask of eight lanes, the lanes that are in it, moved to the front.

@@ -4,12 +4,14 @@
 #include <utility>
 
 #include "ir_builder.hpp"
+#include "optimise.hpp"
 
 namespace sparkjit::ir {
 namespace {
 
-/// A mispredicted branch costs about this many vector operations, shared over the vectors that it skips.
-constexpr std::uint32_t least_cost_to_skip_lanes = 24;
+/// A mispredicted branch costs about this many vector operations, and one lane in a round is enough to take
+/// it.
+constexpr std::uint32_t least_cost_to_skip_lanes = 96;
 constexpr std::uint32_t least_cost_to_skip_block = 2;
 
 std::vector<Encoding> encodings_by_column(const std::vector<ColumnUse>& columns) {
@@ -26,7 +28,8 @@ class Splitter {
       : source_(source),
         columns_(columns),
         encodings_(encodings_by_column(columns)),
-        levels_(find_levels(source, encodings_)) {}
+        levels_(find_levels(source, encodings_)),
+        builder_(source) {}
 
   Function split() {
     // A value that enters a merge or a carry must be whole before the edge of that region.
@@ -39,10 +42,7 @@ class Splitter {
       const Sum sum = rewrite(source_.code[id], levels_[id]);
       sums_.push_back(crosses_edge[id] && sum.varying ? Sum{whole(sum), std::nullopt} : sum);
     }
-    Function function = builder_.finish();
-    function.queues = source_.queues;
-    function.marks = source_.marks;
-    return function;
+    return builder_.finish();
   }
 
  private:
@@ -113,8 +113,7 @@ class Splitter {
   std::vector<Sum> sums_;
 };
 
-/// Notes in each skip the cost of what it skips, or 0 if its branch is easy to predict.
-std::vector<bool> find_skips_that_pay(Function& function, const std::vector<Level>& levels) {
+std::vector<bool> find_skips_that_pay(const Function& function, const std::vector<Level>& levels) {
   std::vector<bool> pays(function.code.size());
   std::vector<std::pair<ValueId, std::uint32_t>> open;
   std::uint32_t cost = 0;
@@ -127,7 +126,6 @@ std::vector<bool> find_skips_that_pay(Function& function, const std::vector<Leve
     open.pop_back();
     const bool predictable = levels[skip] != Level::lane || function.code[skip].index != 0;
     pays[skip] = cost - cost_before >= (predictable ? least_cost_to_skip_block : least_cost_to_skip_lanes);
-    function.code[skip].slot = predictable ? 0 : cost - cost_before;
   }
   return pays;
 }
@@ -136,9 +134,9 @@ std::vector<bool> find_skips_that_pay(Function& function, const std::vector<Leve
 /// encoding.
 bool widen(std::vector<ColumnUse>& columns, ColumnId id, bool repeats) {
   ColumnUse& use = *std::ranges::lower_bound(columns, id, {}, &ColumnUse::column);
-  use.after = Encoding::wide;
-  if (use.before == Encoding::wide || (use.before == Encoding::uniform && !repeats)) return false;
-  use.before = Encoding::wide;
+  use.after = use.may_be_bytes && use.before != Encoding::wide ? Encoding::narrow : Encoding::wide;
+  if (use.before == use.after || (use.before == Encoding::uniform && !repeats)) return false;
+  use.before = use.after;
   return true;
 }
 
@@ -176,7 +174,13 @@ Variant specialise(const Function& function, std::vector<ColumnUse> columns, boo
       if (store.op == Op::store_array) changed |= widen(columns, store.index, repeats);
     }
   }
+  const std::vector<Encoding> encodings = encodings_by_column(columns);
+  split = simplify_by_ranges(split, encodings);
   prune(split, find_skips_that_pay(split, find_levels(split, {})));
+  // Without the skips that were dropped, equal values in them become one.
+  split = share_alike_arms(simplify_by_conditions(simplify_by_ranges(split, encodings)));
+  for (ColumnUse& use : columns) use.may_be_bytes = use.may_be_bytes && use.after == Encoding::narrow;
+  if (std::ranges::any_of(columns, &ColumnUse::may_be_bytes)) split = check_narrow_stores(split, encodings);
   verify(split);
   std::vector<Level> levels = find_levels(split, {});
   return {std::move(split), std::move(levels), std::move(columns)};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "ir.hpp"
 
 namespace sparkjit::ir {
@@ -10,6 +12,9 @@ struct ColumnUse {
   Encoding after = Encoding::uniform;   // If wider, the kernel fills an array that the runtime supplies.
 
   bool has_base = false;  // If it holds integers, its array counts from a base.
+  /// It has no base, and takes a byte for each lane unless it is given wider. The kernel reports values that
+  /// do not fit.
+  bool may_be_bytes = false;
 
   auto operator<=>(const ColumnUse&) const = default;
 };
@@ -21,6 +26,9 @@ struct Variant {
   std::vector<ColumnUse> columns;
 
   auto operator<=>(const Variant&) const = default;
+  const ColumnUse& use_of(ColumnId column) const {
+    return *std::ranges::lower_bound(columns, column, {}, &ColumnUse::column);
+  }
 };
 
 /// The columns that `function` reads or writes, in order.

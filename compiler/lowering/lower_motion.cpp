@@ -80,8 +80,10 @@ class Lowering {
       part.changes = {{Change::Kind::die}};
       part.changes_at_mark = {1};
     }
-    for (std::uint32_t local = 0; local < layout.locals(); ++local)
+    for (std::uint32_t local = 0; local < layout.locals(); ++local) {
       builder_.store(first_column + local, variables_[first_local_ + local]);
+      if (layout.is_small(local)) part.small_locals.push_back(first_column + local);
+    }
     return part;
   }
 

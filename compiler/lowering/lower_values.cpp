@@ -47,7 +47,9 @@ void SlotValues::keep_in(const StateLayout& layout, ir::Variables::Id first_loca
   for (const SlotId id : code_.kept_slots) {
     const ir::Variables::Id local = variable_of(id);
     if (!code_.slots[id].counts_runs || counts_.contains(local)) continue;
-    variables_.replace(local, counts_[local] = variables_[local] - 1U);
+    // One that has run out stays at 1, so it never leaves the range that it began in.
+    const Value goes_on = counts_[local] = variables_[local] > 1U;
+    variables_.set(local, goes_on, variables_[local] - 1U);
   }
 }
 
@@ -133,6 +135,7 @@ Value SlotValues::compute(const Node& node, Value round) {
     case Op::subtract: return a - b;
     case Op::multiply: return a * b;
     case Op::divide: return a / b;
+    case Op::fused: return fused(a, operands[1], b);
     case Op::less: return a < b;
     case Op::less_equal: return a <= b;
     case Op::equal: return a.type() == ir::Type::mask ? !(a ^ b) : a == b;
@@ -152,7 +155,7 @@ Value SlotValues::compute(const Node& node, Value round) {
     case Op::to_integer: return to_int(a);
     case Op::truncate: return truncate(a);
     case Op::copy: return a;
-    case Op::count_down: return counts_.at(variable_of(node.operands[0].value)) > 0U;
+    case Op::count_down: return counts_.at(variable_of(node.operands[0].value));
     case Op::property: return variables_[node.index];
     case Op::key: return sprite_.key;
     case Op::operand: return builder_.operand(sprite_.program, node.index);

@@ -53,7 +53,7 @@ class SlotValues {
   ir::Variables::Id first_slot_ = 0, first_local_ = 0;
   const StateLayout* layout_ = nullptr;
   std::map<SlotId, ir::Value> constants_;
-  std::map<ir::Variables::Id, ir::Value> counts_;  // After this run's count.
+  std::map<ir::Variables::Id, ir::Value> counts_;  // The lanes in which each has runs left after this one.
 };
 
 }  // namespace sparkjit::motion

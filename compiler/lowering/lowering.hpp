@@ -46,6 +46,8 @@ struct Part {
   std::vector<std::uint32_t> changes_at_mark;
   /// Which operand names the prototype of the clone that ends this part.
   std::uint32_t prototype = 0;
+  /// The locals that hold whole numbers which are likely to fit a byte.
+  std::vector<ColumnId> small_locals;
 };
 
 std::uint32_t count_parts(const Code& code);

@@ -185,6 +185,11 @@ constexpr std::array event_built_ins{
             [](const Use& use) { return use.expander.context.events.back().copied(use.tree); }},
     BuiltIn{"emit", 1, 2, expand_post<Channel::event>},
     BuiltIn{"bb-set!", 2, 2, expand_post<Channel::blackboard>},
+    BuiltIn{"bb-add!", 2, 2,
+            [](const Use& use) {
+              use.expander.sprite.send({Channel::addition}, {use.name_at(0), use.number_at(1)});
+              return Term{};
+            }},
     BuiltIn{"bb", 1, 1,
             [](const Use& use) { return read_named(use.expander, use.name_at(0), name_field::blackboard); }},
     BuiltIn{"param", 1, 1,

@@ -154,6 +154,7 @@ constexpr std::array maths_built_ins{
     BuiltIn{"/", 1, many, expand_arithmetic<Op::divide>},
     BuiltIn{"min", 1, many, expand_extreme<true>},
     BuiltIn{"max", 1, many, expand_extreme<false>},
+    BuiltIn{"%fused", 3, 3, expand_function<Op::fused>},
     BuiltIn{"abs", 1, 1, expand_function<Op::absolute>},
     BuiltIn{"sqrt", 1, 1, expand_function<Op::square_root>},
     BuiltIn{"floor", 1, 1, expand_function<Op::floor>},

@@ -16,6 +16,7 @@ Word evaluate_numbers(Op op, std::span<const Word> operands) {
     case Op::subtract: return bits_of(a - b);
     case Op::multiply: return bits_of(a * b);
     case Op::divide: return bits_of(a / b);
+    case Op::fused: return bits_of(fused(a, float_of(operands[1]), b));
     case Op::less: return a < b;
     case Op::less_equal: return a <= b;
     case Op::equal: return a == b;

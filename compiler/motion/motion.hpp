@@ -35,6 +35,7 @@ enum class Op : std::uint8_t {
   subtract,
   multiply,
   divide,
+  fused,  // a * b + c, rounded once.
   less,
   less_equal,
   equal,
@@ -160,6 +161,7 @@ enum class Channel : std::uint8_t {
   sound,
   fault,
   blackboard,
+  addition,  // To the blackboard.
   result,
   push,
   flow_source,
@@ -171,6 +173,11 @@ enum class Channel : std::uint8_t {
   host_word,
   host_poll,
 };
+
+/// Its messages come to the same in any order.
+inline bool has_no_order(Channel channel) {
+  return channel == Channel::blackboard || channel == Channel::addition || channel == Channel::push;
+}
 
 struct Site {
   Channel channel = Channel::event;

@@ -13,18 +13,53 @@ struct StateLayout::Pool {
 StateLayout::StateLayout(const Code& code)
     : code_(code), wait_threads_(code.body.waits.end), slot_locals_(code.kept_slots.size()) {
   for (const SlotId id : code.kept_slots) {
-    if (code.slots[id].life == Life::lifelong) slot_locals_[code.slots[id].kept] = locals_++;
+    if (code.slots[id].life != Life::lifelong) continue;
+    slot_locals_[code.slots[id].kept] = locals();
+    uses_.push_back(Use::any);
   }
   Pool pool;
   allocate(code.body, 0, pool);
+  if (!only_defines(code.before) || !only_defines(code.after)) return;
+  idle_points_.assign(ended() + 1, busy);
+  idle_points_.back() = endless;
+  find_idle_points(code.body);
 }
 
-std::uint32_t StateLayout::take_local(Pool& pool, bool counts_runs) {
-  const auto fitting = std::ranges::find(pool.free, counts_runs,
-                                         [&](std::uint32_t local) { return counters_.contains(local); });
+bool StateLayout::only_defines(const Node& node) const {
+  if (node.kind == NodeKind::define) return code_.slots[node.slot].life == Life::run;
+  return node.kind == NodeKind::sequence &&
+         std::ranges::all_of(node.children, [&](const Node& child) { return only_defines(child); });
+}
+
+/// Anything inside a sustain, a `par` or a `race` has company that may act in any run.
+void StateLayout::find_idle_points(const Node& node) {
+  if (node.kind == NodeKind::par || node.kind == NodeKind::race) return;
+  if (node.kind != NodeKind::sustain) {
+    for (const Node& child : node.children) find_idle_points(child);
+    return;
+  }
+  if (!node.repeats || !only_defines(node.children[sustain_part::round_test]) ||
+      !only_defines(node.children[sustain_part::body]))
+    return;
+  const std::vector<Node>& test = node.children[sustain_part::step_test].children;
+  const Operand goes_on = node.operands[sustain_part::step_test];
+  if (test.empty() && goes_on.is(1)) idle_points_[node.waits.first + 1] = endless;
+  if (test.size() == 1 && test[0].kind == NodeKind::define && test[0].op == Op::count_down &&
+      goes_on.is_slot && goes_on.value == test[0].slot)
+    idle_points_[node.waits.first + 1] = local_of(code_.slots[test[0].operands[0].value]);
+}
+
+StateLayout::Use StateLayout::use_of(const Slot& slot) {
+  return slot.counts_runs                                        ? Use::counter
+         : slot.kind == Kind::flag || slot.kind == Kind::integer ? Use::small
+                                                                 : Use::any;
+}
+
+std::uint32_t StateLayout::take_local(Pool& pool, Use use) {
+  const auto fitting = std::ranges::find(pool.free, use, [&](std::uint32_t local) { return uses_[local]; });
   if (fitting == pool.free.end()) {
-    if (counts_runs) counters_.insert(locals_);
-    return locals_++;
+    uses_.push_back(use);
+    return locals() - 1;
   }
   const std::uint32_t local = *fitting;
   pool.free.erase(fitting);
@@ -37,7 +72,7 @@ void StateLayout::allocate(const Node& node, std::uint32_t thread, Pool& pool) {
   }
   if (node.kind == NodeKind::define && code_.slots[node.slot].life == Life::waits) {
     const Slot& slot = code_.slots[node.slot];
-    pool.busy.emplace(slot.last_position, slot_locals_[slot.kept] = take_local(pool, slot.counts_runs));
+    pool.busy.emplace(slot.last_position, slot_locals_[slot.kept] = take_local(pool, use_of(slot)));
   }
   if (node.repeats) wait_threads_[node.waits.first] = thread;
   if (node.kind == NodeKind::par || node.kind == NodeKind::race) return allocate_branches(node, thread, pool);
@@ -50,7 +85,7 @@ void StateLayout::allocate_branches(const Node& node, std::uint32_t thread, Pool
   for (const Node& branch : node.children) {
     if (!branch.waits.any()) continue;
     const std::uint32_t own = branch_threads_[branch.position] = threads_.size();
-    threads_.push_back({take_local(pool), thread, node.waits.first + 1});
+    threads_.push_back({take_local(pool, Use::small), thread, node.waits.first + 1});
     used.push_back(threads_.back().local);
     Pool inner;
     allocate(branch, own, inner);

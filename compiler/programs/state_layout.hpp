@@ -1,7 +1,7 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
-#include <set>
 
 #include "motion.hpp"
 
@@ -22,10 +22,20 @@ class StateLayout {
 
   explicit StateLayout(const Code& code);
 
-  std::uint32_t locals() const { return locals_; }
+  std::uint32_t locals() const { return uses_.size(); }
   std::uint32_t local_of(const Slot& slot) const { return slot_locals_[slot.kept]; }
   std::uint32_t local_of_branch(const Node& branch) const {
     return threads_[branch_threads_.at(branch.position)].local;
+  }
+  /// Whether it holds whole numbers that are likely to fit a byte.
+  bool is_small(std::uint32_t local) const { return uses_[local] != Use::any; }
+  bool is_counter(std::uint32_t local) const { return uses_[local] == Use::counter; }
+  /// How many of its next runs a program is sure to spend only on counting down. `local(n)` gives its locals.
+  Word idle_runs(auto local) const {
+    const Word point = local(0);
+    const std::uint32_t counter = point < idle_points_.size() ? idle_points_[point] : busy;
+    if (counter == busy || counter == endless) return counter == busy ? 0 : UINT32_MAX;
+    return std::max<std::int32_t>(local(counter), 1) - 1;
   }
   /// The program's own thread is local 0, which holds this once it has ended.
   Word ended() const { return code_.body.waits.end + 1; }
@@ -36,15 +46,22 @@ class StateLayout {
 
  private:
   struct Pool;
+  /// A local is shared only among values of one of these kinds.
+  enum class Use : std::uint8_t { any, small, counter };
+  static Use use_of(const Slot& slot);
 
+  static constexpr std::uint32_t busy = 0, endless = UINT32_MAX;
+
+  bool only_defines(const Node& node) const;
+  void find_idle_points(const Node& node);
   void allocate(const Node& node, std::uint32_t thread, Pool& pool);
   void allocate_branches(const Node& node, std::uint32_t thread, Pool& pool);
-  std::uint32_t take_local(Pool& pool, bool counts_runs = false);
+  std::uint32_t take_local(Pool& pool, Use use);
 
   const Code& code_;
-  std::uint32_t locals_ = 1;
-  std::set<std::uint32_t> counters_;  // Locals that are shared only among slots that count runs.
+  std::vector<Use> uses_{Use::small};  // By local.
   std::vector<Thread> threads_{1};
+  std::vector<std::uint32_t> idle_points_;  // By resume point: the local that counts, `busy` or `endless`.
   std::vector<std::uint32_t> wait_threads_, slot_locals_;
   std::map<std::uint32_t, std::uint32_t> branch_threads_;  // By the branch's position.
 };

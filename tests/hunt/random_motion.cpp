@@ -90,6 +90,7 @@ const std::map<char, Rule> grammar{
        "(emit E N)",
        "(when (< (random) 0.1) (emit E V))",
        "(bb-set! score N)",
+       "(bb-add! score N)",
        "(when (< (random) 0.05) (destroy))",
        "(set! friend $)",
        "(impulse V up N :on $)",

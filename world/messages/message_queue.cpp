@@ -16,9 +16,7 @@ std::span<const Message> MessageQueue::in_order(std::span<const Word> words) {
                           code != nullptr ? &code->sites[index & ~motion::movement_site] : &sound,
                           words.data() + 3};
     words = words.subspan(3 + message.site->fields.size());
-    // These come to the same in any order.
-    const Channel channel = message.site->channel;
-    (channel == Channel::blackboard || channel == Channel::push ? messages_ : to_sort_).push_back(message);
+    (motion::has_no_order(message.site->channel) ? messages_ : to_sort_).push_back(message);
   }
   order_.sort(to_sort_);
   // A flow must exist before anything else in the wave can change it.

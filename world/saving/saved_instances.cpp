@@ -69,6 +69,7 @@ Json describe_common(SimulationState& state, Instance& instance) {
       {"blackboard", entries_to_json(state.globals.all(instance.slot, name_field::blackboard), symbols)},
       {"proposed",
        entries_to_json(instance.writes.last_writes(symbols), symbols, &BlackboardWrites::Write::writer)},
+      {"added", entries_to_json(instance.writes.parts_of_sums(), symbols)},
       {"delivered", entries_to_json(instance.events.posted(true), symbols)},
       {"emitted", entries_to_json(instance.events.posted(false), symbols)},
       {"past_events", entries_to_json(instance.events.past(), symbols, &ProgramEvents::PastEvent::step)},
@@ -94,10 +95,14 @@ void restore_common(const Json& json, Simulation& simulation, Instance& instance
       state.globals.write(instance.slot, entry.name, field, entry.value);
     }
   }
-  // Version 1 has neither plays, writers nor past events.
+  // Version 1 has neither plays, writers, sums nor past events.
   instance.plays = json_to_whole(json.value("plays", Json(0)));
   for (const Json& write : json.at("proposed"))
     instance.writes.add({entry_of(write), write.size() > 2 ? json_to_word(write.at(2)) : 0});
+  for (const Json& saved : json.value("added", Json::array())) {
+    const NamedValue part = entry_of(saved);
+    instance.writes.sum_for(part.name).add(float_of(part.value[any_part::x]), 1, ExactSum::part_limit);
+  }
   for (const Json& event : json.at("delivered")) state.post(instance, entry_of(event), true);
   for (const Json& event : json.at("emitted")) state.post(instance, entry_of(event), false);
   std::vector<ProgramEvents::PastEvent> past;

@@ -37,7 +37,7 @@ class StateHasher {
   }
 
  private:
-  enum class Item { sprite, script, parameter, blackboard, write, flow, event, instance };
+  enum class Item { sprite, script, parameter, blackboard, write, flow, event, instance, addition };
   using Kind = motion::Kind;
 
   static Word hash_of(std::string_view spelling) {
@@ -113,6 +113,7 @@ class StateHasher {
     for (const NamedValue& entry : state_.globals.all(slot_, name_field::blackboard))
       add_entry(entry, Item::blackboard);
     for (const NamedValue& entry : instance.writes.last_writes(symbols_)) add_entry(entry, Item::write);
+    for (const NamedValue& entry : instance.writes.parts_of_sums()) add_entry(entry, Item::addition);
     for (const Flow& flow : instance.flows.all()) add_flow(flow);
     if (!state_.has_instances()) return;
 

@@ -56,6 +56,7 @@ class Uses {
     note_each(globals.all(instance.slot, name_field::parameter));
     note_each(globals.all(instance.slot, name_field::blackboard));
     note_each(instance.writes.last_writes(catalog_.symbols));
+    note_each(instance.writes.parts_of_sums());
     note_each(instance.events.posted(true));
     note_each(instance.events.posted(false));
     note_each(instance.events.past());

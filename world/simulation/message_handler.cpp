@@ -22,18 +22,28 @@ std::array<float, 2> point_at(const Word* fields) { return {number_at(fields), n
 
 }  // namespace
 
-void MessageHandler::ExactSum::add(float term) {
-  is_nan = is_nan || !(std::abs(term) < 0x1p54F);
-  if (!is_nan) total += static_cast<decltype(total)>(term * 0x1p40F);
-}
-
-double MessageHandler::ExactSum::value() const { return is_nan ? NAN : static_cast<double>(total) * 0x1p-40; }
-
 void MessageHandler::deliver_all() {
   ++wave_;
   for (const Message& message : queue_.in_order(state_.environment.messages)) carry_out(message);
   state_.environment.messages.clear();
+  keep_lesser_writes();
   if (!pushes_.empty()) apply_pushes();
+}
+
+BlackboardWrites::Write MessageHandler::write_at(const Word* fields) const {
+  return {{fields[blackboard_field::name], any_at(fields + blackboard_field::value)},
+          fields[blackboard_field::writer],
+          wave_,
+          fields[blackboard_field::order]};
+}
+
+void MessageHandler::keep_lesser_writes() {
+  for (std::span<const Word> words = state_.environment.lesser_writes; !words.empty();) {
+    const std::span<const Word> rows = words.subspan(2 + blackboard_field::count, std::size_t{2} * words[1]);
+    state_.instances[words[0]].writes.add_lesser(write_at(&words[2]), rows);
+    words = {rows.end(), words.end()};
+  }
+  state_.environment.lesser_writes.clear();
 }
 
 SourceLocation MessageHandler::place_of(const Message& message) const {
@@ -63,11 +73,10 @@ void MessageHandler::carry_out(const Message& message) {
       return state_.emit(instance, {symbols.intern("sound"), {static_cast<Word>(Tag::name), sound}},
                          point_at(fields));
     }
-    case Channel::blackboard:
-      return instance.writes.add({{fields[blackboard_field::name], any_at(fields + blackboard_field::value)},
-                                  fields[blackboard_field::writer],
-                                  wave_,
-                                  fields[blackboard_field::order]});
+    case Channel::blackboard: return instance.writes.add(write_at(fields));
+    case Channel::addition:
+      return instance.writes.sum_for(fields[addition_field::name])
+          .add(float_of(fields[addition_field::amount]));
     case Channel::fault: return report_fault(message);
     case Channel::result: state_.running_script->result = to_value(any_at(fields), symbols); return;
     case Channel::push: {

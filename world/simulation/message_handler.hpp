@@ -17,20 +17,13 @@ class MessageHandler {
   }
 
  private:
-  /// A sum of floats that is exact, and so the same in any order, to 2^-40.
-  struct ExactSum {
-    __extension__ __int128 total = 0;
-    bool is_nan = false;
-
-    void add(float term);
-    double value() const;
-  };
-
   void deliver_all();
   SourceLocation place_of(const Message& message) const;
   /// The values that follow `first_field`, under the site's texts from `first_text` on.
   Values values_of(const Message& message, std::size_t first_field, std::size_t first_text) const;
   void carry_out(const Message& message);
+  BlackboardWrites::Write write_at(const Word* fields) const;
+  void keep_lesser_writes();
   void report_fault(const Message& message);
   void change_flow(const Message& message);
   void request_play(const Message& message);

@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+
+#include "scalar.hpp"
+#include "support.hpp"
+
+namespace sparkjit::test {
+namespace {
+
+SPARKJIT_ON_EACH_BACKEND(LeanState);
+
+constexpr int crowd_size = 3000;
+
+/// Sprites whose `ypos` counts from 0, and then one named `last`.
+std::string crowd(const std::string& motion, const std::string& keys = "") {
+  std::string rows;
+  for (int n = 0; n < crowd_size; ++n) rows += fmt::format("{{ ypos = {} }},", n);
+  return fmt::format(
+      "list = [{{ name = 'a' }}]\n[[sprite]]\nlists = ['a']\nrows = [{0}]\nmotion = '{1}'\n{2}\n"
+      "[[sprite]]\nname = 'last'\nlists = ['a']\nypos = {3}\nmotion = '{1}'\n{2}\n",
+      rows, motion, keys, crowd_size);
+}
+
+/// Each sprite's `xpos` must be what `expected` gives for its number.
+void expect_places(const World& world, const std::function<int(int)>& expected) {
+  const std::vector<SpriteState> sprites = world.sprites(0);
+  ASSERT_EQ(sprites.size(), crowd_size + 1);
+  for (const SpriteState& sprite : sprites) {
+    ASSERT_EQ(sprite.xpos, expected(static_cast<int>(sprite.ypos))) << sprite.ypos;
+    ASSERT_EQ(sprite.tick, world.statistics().steps);
+  }
+}
+
+TEST_P(LeanState, ACounterWidensWhenAWaitOutgrowsAByte) {
+  World world =
+      run(crowd("(wait (* dt (+ 1 (mod ypos 7)))) (wait (* dt (+ 240 (mod ypos 30)))) (set! xpos 1)"), 238);
+  for (int steps = 238; steps < 280; ++steps, world.step())
+    expect_places(world, [&](int n) { return steps > 241 + n % 7 + n % 30 ? 1 : 0; });
+}
+
+TEST_P(LeanState, SleepersWakeInTheirOwnSteps) {
+  for (const int spread : {1, 50, 400}) {
+    World world =
+        run(crowd(fmt::format(
+                "(when (> ypos 9) (repeat 2 (wait (* dt (+ 100 (mod ypos {})))) (set! xpos (+ xpos 1))))",
+                spread)),
+            0);
+    for (int steps = 0; steps < 260; ++steps, world.step())
+      expect_places(world,
+                    [&](int n) { return n > 9 ? std::clamp((steps - 1) / (100 + n % spread), 0, 2) : 0; });
+  }
+}
+
+TEST_P(LeanState, SleepersCanBePushedSavedAndRewound) {
+  const std::string scene = crowd("(wait (* dt (+ 100 (mod ypos 9)))) (set! xpos (+ xpos 1))");
+  World world = run(scene, 40), reference(Scene::parse(scene), {.backend = BackendKind::interpreter});
+  step(reference, 40);
+  EXPECT_EQ(world.hash(), reference.hash());
+  Checkpoint asleep;
+  world.checkpoint(asleep);
+  World restored = World::restore(world.scene(), world.save(), GetParam());
+  step(world, 5);
+  world.rewind(asleep);
+  for (World* const each : {&world, &restored}) {
+    step(*each, 10);
+    each->set(each->sprite("last"), each->property("xvel"), 60);
+    step(*each, 54);
+    expect_places(*each, [](int n) { return (n == crowd_size ? 54 : 0) + (n % 9 < 4 ? 1 : 0); });
+  }
+}
+
+TEST_P(LeanState, WhatCanStillActDoesNotSleep) {
+  const std::string flow =
+      "[[flow]]\nname = 'wind'\nstrength = 0\n[[motion]]\nname = 'm'\nsource = '(seq (wait 1) (flow-source "
+      "wind :strength 9))'\n";
+  EXPECT_GT(named(run(crowd("(wait 99)", "drag = 1") + flow, 70), "last").xpos, 0);
+  EXPECT_EQ(
+      named(run(crowd("(race (wait 99) (seq (wait-until (> tick 60)) (set! xpos 2)))"), 70), "last").xpos, 2);
+  World listening = run(crowd("(on go (set! xpos 3)) (wait 99)"), 70);
+  listening.deliver("go");
+  listening.step();
+  EXPECT_EQ(named(listening, "last").xpos, 3);
+}
+
+TEST(FusedMultiplyAdd, RoundsOnce) {
+  // The product lies halfway between two floats, so the least further amount decides.
+  constexpr float factor = 1 + 0x1p-12F, lower = 1 + 0x1p-11F;
+  EXPECT_EQ(fused(factor, factor, 0x1p-60F), lower + 0x1p-23F);
+  EXPECT_EQ(fused(factor, factor, -0x1p-60F), lower);
+  EXPECT_EQ(fused(factor, factor, -lower), 0x1p-24F);
+}
+
+}  // namespace
+}  // namespace sparkjit::test
