@@ -47,7 +47,12 @@ void BlockSlot::update_arrays(const FramePlan::Piece& piece) {
                                 : column < column_past + 2 ? column - column_past
                                                            : column - 2;
     int place = before[newer];
-    if (!is_there(place) && (newer == column || !is_there(place = before[column]))) {
+    bool is_sent = is_there(place);
+    if (!is_sent && newer != column) {
+      place = before[column];
+      is_sent = is_there(place);
+    }
+    if (!is_sent) {
       for (place = 0; in_flight[place] || in_use_[place];) ++place;
       array_bytes_[place] = bytes.size();
       write(array_offset(place), bytes);

@@ -6,7 +6,7 @@ namespace {
 constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 
 /// Fewer quads than this take less time than clearing the sums and adding them to the picture.
-constexpr std::uint64_t least_copies_to_sum = 16384;
+constexpr std::uint64_t fewest_worth_summing = 16384;
 
 }  // namespace
 
@@ -53,7 +53,7 @@ DrawStatistics LightPass::draw(const Frames& frames, VkCommandBuffer commands, c
   const DrawStatistics statistics = painter_.prepare(commands, blocks, view,
                                                      !may_sum                          ? UINT64_MAX
                                                      : compute_ == ComputePass::always ? 0
-                                                                                       : least_copies_to_sum);
+                                                                                       : fewest_worth_summing);
   whole_.prepare(commands);
   draw_lists(commands);
   if (post_.strength > 0) spread_bloom(commands);

@@ -6,18 +6,24 @@ namespace {
 /// Looking at every lane costs about as much as this many runs.
 constexpr Word shortest_sleep = 32;
 
+/// Whether `%end-own-run` in the prelude would change nothing but `tick`.
 bool is_at_rest(const Schema& schema, const Block& block) {
-  const auto is_zero = [&](std::optional<PropertyId> id) {
+  const auto holds_for_all = [&](std::optional<PropertyId> id, auto holds) {
     if (!id) return true;
     const Column& column = block.columns[column::of(*id)];
-    const std::uint32_t lanes = column.encoding == Encoding::uniform ? 1 : block.lanes;
-    for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-      if (column[lane] << 1 != 0 && (lanes == 1 || block.live_bits.test(lane))) return false;
+    if (column.encoding == Encoding::uniform) return holds(column.base);
+    for (std::uint32_t lane = 0; lane < block.lanes; ++lane) {
+      if (!holds(column[lane]) && block.live_bits.test(lane)) return false;
     }
     return true;
   };
-  // A flow could move what has drag, and these sensors change in any run.
-  return is_zero(property::xvel) && is_zero(property::yvel) && is_zero(schema.find("spin")) &&
+  const auto is_zero = [&](std::optional<PropertyId> id) {
+    return holds_for_all(id, [](Word bits) { return bits == 0; });
+  };
+  const auto is_unwound = [](Word angle) { return std::abs(float_of(angle)) < 1608; };
+  if (!is_zero(property::xvel) || !is_zero(property::yvel)) return false;
+  const std::optional<PropertyId> spin = schema.find("spin");
+  return (!spin || (is_zero(spin) && holds_for_all(schema.find("angle"), is_unwound))) &&
          is_zero(schema.find("drag")) && !schema.find("%power-so-far") && !schema.find("%stalled");
 }
 
@@ -35,7 +41,16 @@ void try_to_sleep(const Storage& storage, Block& block) {
   }
   if (runs < shortest_sleep) return;
   block.runs_to_sleep = runs;
-  block.kernel = nullptr;  // It will need its counters' bases to be 0 again.
+  block.kernel = nullptr;  // Its counters must be made ready again when it wakes.
+}
+
+void clamp_counters(Storage& storage, Block& block) {
+  const motion::StateLayout* const state = storage.codes[block.code].state.get();
+  for (std::uint32_t local = 0; state != nullptr && local < state->locals(); ++local) {
+    Column& column = block.columns[storage.schema.first_local() + local];
+    if (state->is_counter(local) && static_cast<std::int32_t>(column.base) < 0)
+      storage.blocks.map(block, column, [](Word count) -> Word { return std::max<std::int32_t>(count, 1); });
+  }
 }
 
 void run_asleep(const Storage& storage, Block& block) {

@@ -10,5 +10,7 @@ namespace sparkjit {
 void try_to_sleep(const Storage& storage, Block& block);
 
 void run_asleep(const Storage& storage, Block& block);
+/// A sleep also lowers the counts that no wait is using, and they would then no longer fit a byte.
+void clamp_counters(Storage& storage, Block& block);
 
 }  // namespace sparkjit

@@ -24,7 +24,10 @@ void Worker::run(Block& block, std::uint32_t task) {
   if (block.runs_to_sleep > 0 && runs_all) return run_asleep(storage_, block);
   block.touch();
   const CodeId code = block.code;
-  if (block.kernel == nullptr) block.kernel = &caller_.prepare(block, code, 0);
+  if (block.kernel == nullptr) {
+    clamp_counters(storage_, block);
+    block.kernel = &caller_.prepare(block, code, 0);
+  }
   const bool may_sleep = runs_all && block.lanes >= small_block && block.group != nullptr;
   const Kernel& kernel = *block.kernel;
   run_kernel(kernel, block, code, running);

@@ -79,7 +79,7 @@ check_fetch() {
   quietly $command run game/examples/mixed.toml --steps 5
   [[ $($command run game/examples/mixed.toml --steps 5 --backend compiled 2>&1) == *"has no JIT"* ]] || fail "it does not say that it has no JIT"
   check_command $command game/examples/fountain.toml
-  [[ $($command view game/examples/mixed.toml 2>&1) == *"has no viewer"* ]] || fail "nor that it has no viewer"* ]] || fail "nor that it has no renderer"
+  [[ $($command view game/examples/mixed.toml 2>&1) == *"has no viewer"* ]] || fail "nor that it has no viewer"
 }
 
 check_aarch64() {

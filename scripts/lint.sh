@@ -14,4 +14,5 @@ $python_tools/bin/ruff check --no-cache "${python_files[@]}"
 $python_tools/bin/ruff format --no-cache --check "${python_files[@]}"
 $python_tools/bin/mypy --strict --cache-dir build/mypy "${python_files[@]}"
 
-run-clang-tidy-19 -quiet -p build/release
+# The build has options that only GCC uses.
+run-clang-tidy-19 -quiet -extra-arg=-Qunused-arguments -p build/release

@@ -81,6 +81,18 @@ TEST_P(LeanState, WhatCanStillActDoesNotSleep) {
   EXPECT_EQ(named(listening, "last").xpos, 3);
 }
 
+TEST_P(LeanState, SleepChangesNoBitWhateverABodyHas) {
+  for (const auto& [motion, keys] :
+       {std::pair("(wait 9)", "angle = 1e12\nspin = 0"),
+        {"(wait 9)", "angle = 2\nspin = 0\ndrag = 0\nmass = 3"},
+        {"(set! xvel (* -1 (abs xvel))) (race (force center forward -1e-37) (seq)) (wait 9)", ""},
+        {"(motor z 0 :max-torque 0) (wait 9) (set! xpos (if (stalled) (power) (work)))", ""}}) {
+    World reference(Scene::parse(crowd(motion, keys)), {.backend = BackendKind::interpreter});
+    step(reference, 5);
+    EXPECT_EQ(run(crowd(motion, keys), 5).hash(), reference.hash()) << motion << keys;
+  }
+}
+
 TEST(FusedMultiplyAdd, RoundsOnce) {
   // The product lies halfway between two floats, so the least further amount decides.
   constexpr float factor = 1 + 0x1p-12F, lower = 1 + 0x1p-11F;

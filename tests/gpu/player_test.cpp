@@ -30,7 +30,8 @@ class Playing : public testing::Test {
 
   /// Shows pictures, a twentieth of a second apart in the scene's time, until `done`.
   void play_until(const std::function<bool()>& done) {
-    for (const drawing::Stopwatch waited; !done(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    for (const drawing::Stopwatch waited; !done();
+         std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       ASSERT_LT(waited.seconds(), 30);
       player_->update(0.05);
     }

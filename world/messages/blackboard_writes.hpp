@@ -16,9 +16,8 @@ class BlackboardWrites {
   };
 
   void add(const Write& write) { writes_.push_back(write); }
-  /// Writes that differ from `greatest`, which has been added, only in their `rows`: each one's number, and
-  /// then
-  /// each one's writer. They are seldom looked at again.
+  /// Writes that are like `greatest`, which has been added, but for their `rows`: all their numbers, and then
+  /// all their writers. They are seldom looked at again.
   void add_lesser(const Write& greatest, std::span<const Word> rows);
   ExactSum& sum_for(NameId name) { return sums_[name]; }
   /// After a pass outside a step, since a host may never make one.
