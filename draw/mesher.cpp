@@ -1,5 +1,7 @@
 #include "sparkjit/mesher.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "mesh_stage.hpp"
