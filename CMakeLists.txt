@@ -69,6 +69,9 @@ endfunction()
 
 if(SPARKJIT_TESTS)
   enable_testing()
+  if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    add_compile_definitions(SPARKJIT_SANITIZED)
+  endif()
 endif()
 
 add_subdirectory(compiler)

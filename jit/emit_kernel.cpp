@@ -3,6 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "byte_stages.hpp"
 #include "loop_plan.hpp"
 #include "vector_builder.hpp"
 
@@ -25,22 +26,18 @@ class Emitter {
         code_(variant.function.code),
         plan_(variant, isa),
         compares_bytes_(isa == Isa::avx512),
-        build_(*function.getParent(), isa, plan_.vectors_per_round),
-        call_(function.getArg(0)),
+        build_(function, isa, plan_.vectors_per_round),
+        access_(build_, function.getArg(0)),
         values_(code_.size()),
         splats_(code_.size()) {
-    build_.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "block", &function));
+    if (plan_.has_byte_stages) stages_.emplace(variant, build_, access_, values_);
   }
 
   void emit() {
     std::uint32_t rows = 0;
     for (const Instruction& instruction : code_)
       rows = std::max(rows, instruction.op == Op::call ? instruction.slot : 0);
-    if (rows > 0) {
-      call_rows_ = build_.CreateAlloca(build_.getInt8Ty(), build_.getInt64(rows * sizeof(CallRow)));
-      call_rows_->setAlignment(llvm::Align(sizeof(CallRow)));
-    }
-    columns_ = load_pointer(call_, offsetof(KernelCall, columns));
+    if (rows > 0) call_rows_ = build_.stack_memory(rows * sizeof(CallRow));
     for (ValueId id = 0; id < code_.size(); ++id) {
       if (level(id) == Level::block) emit_in_turn(id);
     }
@@ -59,37 +56,43 @@ class Emitter {
 
   void emit_lane_loop() {
     Value* const lanes =
-        build_.CreateZExt(load_word(call_, offsetof(KernelCall, lanes)), build_.getInt64Ty());
-    Value* const live = load_pointer(call_, offsetof(KernelCall, live));
-    llvm::BasicBlock *const before = build_.GetInsertBlock(), *const loop = build_.add_block("lanes");
-    before_loop_ = build_.CreateBr(loop);
-    build_.SetInsertPoint(loop);
-    llvm::PHINode* const lane = build_.CreatePHI(build_.getInt64Ty(), 2, "lane");
-    lane->addIncoming(build_.getInt64(0), before);
+        build_.CreateZExt(access_.load_word(access_.call, offsetof(KernelCall, lanes)), build_.getInt64Ty());
+    all_live_ = access_.load_pointer(access_.call, offsetof(KernelCall, live));
+    llvm::BasicBlock* const start = build_.add_block("start");
+    access_.enter_loop(build_.CreateBr(start));
+    build_.SetInsertPoint(start);
+
+    if (!stages_) return build_.count_up(lanes, build_.lanes(), [&](Value* lane) { emit_words(lane); });
+    build_.count_up(lanes, ByteStages::lanes, [&](Value* first) {
+      stages_->emit_before(first);
+      build_.count_up(build_.getInt64(ByteStages::lanes), build_.lanes(), [&](Value* offset) {
+        offset_ = offset;
+        emit_words(build_.CreateNUWAdd(first, offset));
+      });
+      stages_->emit_after();
+    });
+  }
+
+  void emit_words(Value* lane) {
     lane_ = lane;
-    if (std::ranges::any_of(code_, [](const Instruction& any) {
-          return any.op == Op::push || any.op == Op::again || any.op == Op::call;
-        })) {
-      live_ = build_.CreateZExt(build_.CreateLoad(build_.getIntNTy(build_.lanes()), lane_bits(live)),
-                                build_.getInt64Ty());
-    }
-
+    if (plan_.needs_live_lanes) live_ = load_live();
     for (ValueId id = 0; id < code_.size(); ++id) {
-      if (level(id) != Level::block && !plan_.is_loaded_late[id]) emit_in_turn(id);
-    }
+      if (level(id) == Level::block) continue;
+      if (stages_ && stages_->takes_over(id)) {
+        values_[id] = stages_->load_words(id, offset_);
 
-    Value* const next = build_.CreateNUWAdd(lane, build_.getInt64(build_.lanes()));
-    lane->addIncoming(next, build_.GetInsertBlock());
-    llvm::BasicBlock* const done = build_.add_block("done");
-    build_.CreateCondBr(build_.CreateICmpULT(next, lanes), loop, done);
-    build_.SetInsertPoint(done);
+      } else if (!plan_.is_loaded_late[id]) {
+        emit_in_turn(id);
+        if (stages_) stages_->offer_words(id, values_[id], offset_);
+      }
+    }
   }
 
   /// LLVM takes quadratic time over a basic block, so a long one is cut with a branch that is never taken.
   void emit_in_turn(ValueId id) {
     if (std::exchange(last_block_, build_.GetInsertBlock()) != build_.GetInsertBlock()) block_length_ = 0;
     if (++block_length_ > longest_basic_block && code_[id].op != Op::merge && code_[id].op != Op::carry)
-      build_.rarely(build_.CreateIsNull(call_),
+      build_.rarely(build_.CreateIsNull(access_.call),
                     [&] { build_.CreateIntrinsic(llvm::Intrinsic::trap, {}, {}); });
     values_[id] = emit(id);
   }
@@ -100,15 +103,18 @@ class Emitter {
     switch (instruction.op) {
       case Op::constant: return constant(instruction);
       case Op::parameter:
-        return build_.CreateLoad(type_of(id), at(load_pointer(call_, offsetof(KernelCall, parameters)),
-                                                 instruction.index * sizeof(Word)));
-      case Op::base: return build_.CreateLoad(type_of(id), base_address(instruction.index));
+        return build_.CreateLoad(
+            type_of(id), access_.at(access_.load_pointer(access_.call, offsetof(KernelCall, parameters)),
+                                    instruction.index * sizeof(Word)));
+      case Op::base: return build_.CreateLoad(type_of(id), access_.base_address(instruction.index));
+      case Op::unchanged:
+        return build_.CreateIsNotNull(access_.load_word(access_.call, offsetof(KernelCall, is_unchanged)));
       case Op::array: return load_array(id);
       case Op::lane:
         return build_.CreateAdd(build_.splat(build_.CreateTrunc(lane_, build_.getInt32Ty())),
                                 build_.CreateStepVector(type_of(id)));
       case Op::lookup: return lookup(id);
-      case Op::store_base: return build_.CreateStore(input(id, 0), base_address(instruction.index));
+      case Op::store_base: return build_.CreateStore(input(id, 0), access_.base_address(instruction.index));
       case Op::store_array: return store_array(id);
       case Op::mark: return mark(id);
       case Op::argument:
@@ -164,16 +170,21 @@ class Emitter {
   /// then leaves denormals unflushed. So unless one operand is unknown to it anyway, one is hidden.
   std::array<Value*, 2> operands_that_cannot_fold(ValueId id) {
     std::array operands{input(id, 0), input(id, 1)};
-    const auto is_unknown = [&](ValueId operand) {
-      constexpr std::array sources{Op::array, Op::base, Op::lookup, Op::parameter, Op::add,
-                                   Op::sub,   Op::mul,  Op::div,    Op::fused};
-      return std::ranges::count(sources, code_[operand].op) > 0;
-    };
-    if (code_[id].type == ir::Type::real && std::ranges::none_of(code_[id].inputs(), is_unknown)) {
+    if (code_[id].type == ir::Type::real &&
+        std::ranges::none_of(code_[id].inputs(), [&](ValueId input) { return is_unknown(input); })) {
       Value*& hidden = operands[llvm::isa<llvm::Constant>(operands[0]) ? 1 : 0];
       hidden = build_.fence(hidden);
     }
     return operands;
+  }
+
+  bool is_unknown(ValueId id, int depth = 3) const {
+    constexpr std::array sources{Op::array, Op::base, Op::lookup, Op::parameter, Op::add,
+                                 Op::sub,   Op::mul,  Op::div,    Op::fused};
+    if (code_[id].op != Op::select && code_[id].op != Op::merge)
+      return std::ranges::count(sources, code_[id].op) > 0;
+    return depth > 0 && std::ranges::all_of(code_[id].inputs().last(2),
+                                            [&](ValueId arm) { return is_unknown(arm, depth - 1); });
   }
 
   Value* binary(ValueId id, llvm::Instruction::BinaryOps on_integers,
@@ -189,15 +200,9 @@ class Emitter {
 
   Value* compare(ValueId id, llvm::CmpInst::Predicate on_integers, llvm::CmpInst::Predicate on_floats) {
     if (compares_bytes_ && level(id) == Level::lane) {
-      Value *const a = as_byte(code_[id].arguments[0]), *const b = a != nullptr
-                                                                       ? as_byte(code_[id].arguments[1])
-                                                                       : nullptr;
-      if (b != nullptr)
-        return build_.CreateICmp(llvm::ICmpInst::isSigned(on_integers)
-                                     ? llvm::ICmpInst::getUnsignedPredicate(on_integers)
-                                     : on_integers,
-                                 a, b);
-      if (Value* const within = code_[id].op == Op::below ? compare_byte_to_span(id) : nullptr) return within;
+      if (const auto on_bytes =
+              ByteComparison::find(code_, id, [&](ValueId side) { return as_byte(side) != nullptr; }))
+        return on_bytes->emit(build_, code_[id].op, [&](ValueId side) { return as_byte(side); });
     }
     Value* const a = input(id, 0);
     return build_.to_mask(
@@ -216,21 +221,9 @@ class Emitter {
                : nullptr;
   }
 
-  /// For `byte - first` being below `count`, as in a test for a range of waits. Null if it is not that.
-  Value* compare_byte_to_span(ValueId id) {
-    const Instruction &offset = code_[code_[id].arguments[0]], &count = code_[code_[id].arguments[1]];
-    if (offset.op != Op::add || count.op != Op::constant || code_[offset.arguments[1]].op != Op::constant)
-      return nullptr;
-    const std::uint64_t first = 0U - code_[offset.arguments[1]].index;
-    Value* const bytes = as_byte(offset.arguments[0]);
-    if (bytes == nullptr || first + count.index > UINT8_MAX) return nullptr;
-    return build_.CreateICmpULT(build_.CreateSub(bytes, llvm::ConstantInt::get(byte_type(), first)),
-                                llvm::ConstantInt::get(byte_type(), count.index));
-  }
-
   Value* store_array(ValueId id) {
     const Encoding encoding = variant_.use_of(code_[id].index).after;
-    return build_.CreateAlignedStore(input(id, 0), array_address(code_[id].index, encoding),
+    return build_.CreateAlignedStore(input(id, 0), access_.array_address(code_[id].index, encoding, lane_),
                                      llvm::Align(static_cast<unsigned>(encoding)));
   }
 
@@ -242,7 +235,8 @@ class Emitter {
   Value* load_array(ValueId id) {
     const ColumnId column = code_[id].index;
     const Encoding encoding = variant_.use_of(column).before;
-    Value* const address = array_address(column, encoding);
+    Value* const address = access_.array_address(column, encoding, lane_);
+
     if (plan_.prefetches) prefetch(address, static_cast<unsigned>(encoding));
     if (encoding == Encoding::wide) return build_.CreateAlignedLoad(type_of(id), address, llvm::Align(4));
     return build_.CreateZExt(build_.CreateAlignedLoad(byte_type(), address, llvm::Align(1)), type_of(id));
@@ -251,18 +245,20 @@ class Emitter {
   void prefetch(Value* address, unsigned bytes_per_lane) {
     for (unsigned offset = 0; offset < bytes_per_lane * build_.lanes(); offset += cache_line) {
       build_.CreateIntrinsic(llvm::Intrinsic::prefetch, {build_.getPtrTy()},
-                             {at(address, bytes_per_lane * prefetch_lanes + offset), build_.getInt32(0),
-                              build_.getInt32(3), build_.getInt32(1)});
+                             {access_.at(address, bytes_per_lane * prefetch_lanes + offset),
+                              build_.getInt32(0), build_.getInt32(3), build_.getInt32(1)});
     }
   }
 
   Value* lookup(ValueId id) {
     const bool is_vector = level(id) == Level::lane;
     const std::size_t offset = code_[id].index * sizeof(Table);
-    Value* const tables = hoisted([&] { return load_pointer(call_, offsetof(KernelCall, tables)); });
-    Value* const data = hoisted([&] { return load_pointer(tables, offset + offsetof(Table, data)); });
-    Value* const last = hoisted([&] {
-      Value* const word = load_word(tables, offset + offsetof(Table, last));
+    Value* const tables =
+        access_.hoisted([&] { return access_.load_pointer(access_.call, offsetof(KernelCall, tables)); });
+    Value* const data =
+        access_.hoisted([&] { return access_.load_pointer(tables, offset + offsetof(Table, data)); });
+    Value* const last = access_.hoisted([&] {
+      Value* const word = access_.load_word(tables, offset + offsetof(Table, last));
       return is_vector ? build_.splat(word) : word;
     });
     Value* const index = build_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, input(id, 0), last);
@@ -272,46 +268,45 @@ class Emitter {
   }
 
   Value* mark(ValueId id) {
-    Value* const words = hoisted([&] {
-      return at(load_pointer(call_, offsetof(KernelCall, marks)),
-                std::size_t{code_[id].index} * max_lanes / 8);
-    });
+    Value* const words = access_.mark_address(code_[id].index);
     if (level(id) == Level::block)
       return build_.CreateStore(build_.CreateZExt(input(id, 0), build_.getInt64Ty()), words);
     return build_.CreateStore(
-        build_.CreateTrunc(build_.to_bits(input(id, 0)), build_.getIntNTy(build_.lanes())), lane_bits(words));
+        build_.CreateTrunc(build_.to_bits(input(id, 0)), build_.getIntNTy(build_.lanes())),
+        access_.bits_address(words, lane_));
   }
 
   Value* field(ValueId id) {
     const Instruction& instruction = code_[id];
-    Value* const queue = queue_address(instruction.index);
+    Value* const queue = access_.queue_address(instruction.index);
     const auto find_start = [&] {
       Value* const capacity =
-          build_.CreateZExt(load_word(queue, offsetof(QueueBuffer, capacity)), build_.getInt64Ty());
-      return build_.CreateGEP(build_.getInt32Ty(), load_pointer(queue, offsetof(QueueBuffer, data)),
+          build_.CreateZExt(access_.load_word(queue, offsetof(QueueBuffer, capacity)), build_.getInt64Ty());
+      return build_.CreateGEP(build_.getInt32Ty(), access_.load_pointer(queue, offsetof(QueueBuffer, data)),
                               build_.CreateMul(capacity, build_.getInt64(instruction.slot)));
     };
     // Only a queue that is pushed in a loop can move.
     Value* const start =
-        variant_.function.queues[instruction.index].in_loop ? find_start() : hoisted(find_start);
+        variant_.function.queues[instruction.index].in_loop ? find_start() : access_.hoisted(find_start);
     if (level(id) == Level::block) return build_.CreateStore(input(id, 0), start);
     Value* const count =
-        build_.CreateZExt(load_word(queue, offsetof(QueueBuffer, count)), build_.getInt64Ty());
+        build_.CreateZExt(access_.load_word(queue, offsetof(QueueBuffer, count)), build_.getInt64Ty());
     build_.store_compressed(build_.CreateGEP(build_.getInt32Ty(), start, count), input(id, 0),
                             live_bits(input(id, 1)));
     return nullptr;
   }
 
   Value* push(ValueId id) {
-    Value* const queue = queue_address(code_[id].index);
+    Value* const queue = access_.queue_address(code_[id].index);
     Value* const added = build_.CreateTrunc(
         build_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, live_bits(input(id, 0))), build_.getInt32Ty());
-    Value* const count = build_.CreateAdd(load_word(queue, offsetof(QueueBuffer, count)), added);
-    build_.CreateStore(count, at(queue, offsetof(QueueBuffer, count)));
+    Value* const count = build_.CreateAdd(access_.load_word(queue, offsetof(QueueBuffer, count)), added);
+    build_.CreateStore(count, access_.at(queue, offsetof(QueueBuffer, count)));
     if (!variant_.function.queues[code_[id].index].in_loop) return nullptr;
-    Value* const room = build_.CreateSub(load_word(queue, offsetof(QueueBuffer, capacity)), count);
-    build_.rarely(build_.CreateICmpULT(room, build_.getInt32(widest_vector)),
-                  [&] { build_.call_pointer(load_pointer(queue, offsetof(QueueBuffer, grow)), {queue}); });
+    Value* const room = build_.CreateSub(access_.load_word(queue, offsetof(QueueBuffer, capacity)), count);
+    build_.rarely(build_.CreateICmpULT(room, build_.getInt32(widest_vector)), [&] {
+      build_.call_pointer(access_.load_pointer(queue, offsetof(QueueBuffer, grow)), {queue});
+    });
     return nullptr;
   }
 
@@ -320,9 +315,9 @@ class Emitter {
     llvm::BasicBlock *const asking = build_.add_block("ask"), *const after = build_.add_block("answered");
     build_.CreateCondBr(build_.CreateIsNotNull(bits), asking, after);
     build_.SetInsertPoint(asking);
-    build_.call_pointer(
-        load_pointer(call_, offsetof(KernelCall, ask)),
-        {call_, build_.getInt32(code_[id].index), build_.CreateTrunc(bits, build_.getInt32Ty()), call_rows_});
+    build_.call_pointer(access_.load_pointer(access_.call, offsetof(KernelCall, ask)),
+                        {access_.call, build_.getInt32(code_[id].index),
+                         build_.CreateTrunc(bits, build_.getInt32Ty()), call_rows_});
     build_.CreateBr(after);
     build_.SetInsertPoint(after);
     return nullptr;
@@ -400,7 +395,8 @@ class Emitter {
     if (!takes_bytes || code_[id].type == ir::Type::mask) return whole_input(user, n);
     if (Value* const bytes = as_byte(id)) return bytes;
     if (level(id) == Level::block)
-      return hoisted([&] { return build_.splat(build_.CreateTrunc(values_[id], build_.getInt8Ty())); });
+      return access_.hoisted(
+          [&] { return build_.splat(build_.CreateTrunc(values_[id], build_.getInt8Ty())); });
     return build_.CreateTrunc(whole_input(user, n), byte_type());
   }
 
@@ -408,47 +404,18 @@ class Emitter {
     const ValueId id = code_[user].arguments[n];
     if (level(user) != Level::lane || level(id) == Level::lane) return values_[id];
     if (level(id) == Level::vector) return build_.splat(values_[id]);
-    if (splats_[id] == nullptr) splats_[id] = hoisted([&] { return build_.splat(values_[id]); });
+    if (splats_[id] == nullptr) splats_[id] = access_.hoisted([&] { return build_.splat(values_[id]); });
     return splats_[id];
   }
 
-  /// Emits code before the loop over the lanes.
-  Value* hoisted(llvm::function_ref<Value*()> emit_code) {
-    if (before_loop_ == nullptr) return emit_code();
-    const llvm::IRBuilderBase::InsertPointGuard guard(build_);
-    build_.SetInsertPoint(before_loop_);
-    return emit_code();
+  Value* call_row(std::uint32_t row) { return access_.at(call_rows_, row * sizeof(CallRow)); }
+  Value* load_live() {
+    return build_.CreateZExt(
+        build_.CreateLoad(build_.getIntNTy(build_.lanes()), access_.bits_address(all_live_, lane_)),
+        build_.getInt64Ty());
   }
-
-  Value* base_address(ColumnId column) {
-    return at(columns_, column * sizeof(Column) + offsetof(Column, base));
-  }
-
-  Value* array_address(ColumnId column, Encoding encoding) {
-    Value*& array = arrays_[column];
-    if (array == nullptr) array = hoisted([&] { return load_pointer(columns_, column * sizeof(Column)); });
-    return build_.CreateGEP(build_.getIntNTy(8 * static_cast<unsigned>(encoding)), array, lane_);
-  }
-
-  Value* queue_address(std::uint32_t queue) {
-    if (queues_ == nullptr)
-      queues_ = hoisted([&] { return load_pointer(call_, offsetof(KernelCall, queues)); });
-    return hoisted([&] { return at(queues_, queue * sizeof(QueueBuffer)); });
-  }
-
-  Value* call_row(std::uint32_t row) { return at(call_rows_, row * sizeof(CallRow)); }
-  Value* lane_bits(Value* bits) {
-    return build_.CreateGEP(build_.getInt8Ty(), bits, build_.CreateLShr(lane_, 3));
-  }
-  Value* live_bits(Value* mask) { return build_.CreateAnd(build_.to_bits(mask), live_); }
-  Value* at(Value* base, std::size_t offset) {
-    return build_.CreateConstGEP1_64(build_.getInt8Ty(), base, offset);
-  }
-  Value* load_pointer(Value* base, std::size_t offset) {
-    return build_.CreateLoad(build_.getPtrTy(), at(base, offset));
-  }
-  Value* load_word(Value* base, std::size_t offset) {
-    return build_.CreateLoad(build_.getInt32Ty(), at(base, offset));
+  Value* live_bits(Value* mask) {
+    return build_.CreateAnd(build_.to_bits(mask), live_ != nullptr ? live_ : load_live());
   }
   Level level(ValueId id) const { return variant_.levels[id]; }
   bool is_narrow(ValueId id) const {
@@ -465,12 +432,11 @@ class Emitter {
   LoopPlan plan_;
   bool compares_bytes_;
   VectorBuilder build_;
-  Value* call_;
+  CallAccess access_;
   std::vector<Value*> values_, splats_;
-  llvm::DenseMap<ColumnId, Value*> arrays_;
-  Value *columns_ = nullptr, *queues_ = nullptr, *lane_ = nullptr, *live_ = nullptr;
-  llvm::AllocaInst* call_rows_ = nullptr;
-  llvm::Instruction* before_loop_ = nullptr;
+  std::optional<ByteStages> stages_;
+
+  Value *lane_ = nullptr, *offset_ = nullptr, *all_live_ = nullptr, *live_ = nullptr, *call_rows_ = nullptr;
   std::vector<Region> regions_;
   llvm::BasicBlock *skipped_from_ = nullptr, *finished_in_ = nullptr, *last_block_ = nullptr;
   std::uint32_t block_length_ = 0;

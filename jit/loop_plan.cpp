@@ -11,7 +11,8 @@ using ir::ValueId;
 /// What one vector takes, apart from what is rare.
 struct Work {
   std::uint32_t cost = 0, masks = 0, wide_loads = 0, byte_operations = 0;
-  bool asks = false, has_ragged_loop = false;
+  bool asks = false, has_ragged_loop = false, has_loop = false, stores_bytes = false,
+       needs_live_lanes = false;
 };
 
 Work measure(const ir::Variant& variant, const std::vector<bool>& has_byte_form) {
@@ -23,6 +24,9 @@ Work measure(const ir::Variant& variant, const std::vector<bool>& has_byte_form)
     if (op == Op::skip) is_rare.push_back(is_rare.back() || instruction.index != 0);
     if (op == Op::end_skip) is_rare.pop_back();
     work.asks = work.asks || op == Op::call;
+    work.has_loop = work.has_loop || op == Op::loop;
+    work.stores_bytes = work.stores_bytes || (op == Op::store_array &&
+                                              variant.use_of(instruction.index).after == Encoding::narrow);
     work.has_ragged_loop = work.has_ragged_loop ||
                            (op == Op::push && variant.function.queues[instruction.index].in_loop) ||
                            (op == Op::again && variant.levels[id] == Level::lane);
@@ -30,6 +34,7 @@ Work measure(const ir::Variant& variant, const std::vector<bool>& has_byte_form)
     // Rare code still takes time to compile.
     work.cost += is_rare.back() ? ir::info(op).cost / 2U : ir::info(op).cost;
     if (is_rare.back()) continue;
+    work.needs_live_lanes = work.needs_live_lanes || op == Op::push || op == Op::again || op == Op::call;
     work.masks += instruction.type == ir::Type::mask ? 1 : 0;
     work.byte_operations += has_byte_form[id] ? 1 : 0;
     if (op == Op::array && variant.use_of(instruction.index).before == Encoding::wide) ++work.wide_loads;
@@ -42,9 +47,9 @@ std::vector<bool> find_byte_forms(const ir::Variant& variant) {
   std::vector<bool> is_wanted(code.size()), is_wanted_whole(code.size()), has_byte_form(code.size());
   for (ValueId id = code.size(); id-- > 0;) {
     const Op op = code[id].op;
-    const bool keeps_low_bytes = op == Op::select || op == Op::merge || op == Op::add || op == Op::sub;
+
     has_byte_form[id] = code[id].type == ir::Type::integer && is_wanted[id] && !is_wanted_whole[id] &&
-                        keeps_low_bytes && variant.levels[id] == Level::lane;
+                        (keeps_low_bytes(code[id]) || op == Op::merge) && variant.levels[id] == Level::lane;
     const bool takes_bytes =
         has_byte_form[id] || (op == Op::store_array && variant.use_of(code[id].index).may_be_bytes);
     for (const ValueId input : code[id].inputs()) (takes_bytes ? is_wanted : is_wanted_whole)[input] = true;
@@ -84,9 +89,12 @@ LoopPlan::LoopPlan(const ir::Variant& variant, Isa isa)
     is_loaded_late[id] = skip.has_value();
   }
   const Work work = measure(variant, has_byte_form);
-  // The processor follows a few arrays by itself, and then asking for them only costs time.
-  prefetches = work.wide_loads >= 7;
-  if (work.has_ragged_loop) return;
+  // The processor follows a few arrays by itself. Asking for them then only costs time, as it always does on
+  // AVX2.
+  prefetches = isa == Isa::avx512 && work.wide_loads >= 7;
+  needs_live_lanes = work.needs_live_lanes;
+  has_byte_stages = isa == Isa::avx2 && work.stores_bytes && !work.has_loop;
+  if (work.has_ragged_loop || has_byte_stages) return;
   // Vectors hide each other's latency. That multiplies the code, and without mask registers it pays only
   // where there are few masks to hold.
   if (work.asks) {

@@ -8,9 +8,9 @@
 namespace sparkjit::jit {
 
 // Marks are stored by the byte, so the 128-bit sets take two registers a round.
-VectorBuilder::VectorBuilder(llvm::Module& module, Isa isa, unsigned vectors)
-    : IRBuilder(module.getContext()),
-      module_(module),
+VectorBuilder::VectorBuilder(llvm::Function& function, Isa isa, unsigned vectors)
+    : IRBuilder(llvm::BasicBlock::Create(function.getContext(), "block", &function)),
+      module_(*function.getParent()),
       isa_(isa),
       native_lanes_(isa == Isa::avx512 ? 16 : 8),
       lanes_(native_lanes_ * vectors) {}
@@ -24,6 +24,14 @@ llvm::Type* VectorBuilder::type_of(ir::Type type, bool is_vector) {
 
 llvm::BasicBlock* VectorBuilder::add_block(const char* name) {
   return llvm::BasicBlock::Create(getContext(), name, GetInsertBlock()->getParent());
+}
+
+llvm::Value* VectorBuilder::stack_memory(std::size_t bytes) {
+  const InsertPointGuard guard(*this);
+  SetInsertPointPastAllocas(GetInsertBlock()->getParent());
+  llvm::AllocaInst* const memory = CreateAlloca(getInt8Ty(), getInt64(bytes));
+  memory->setAlignment(llvm::Align(64));
+  return memory;
 }
 
 llvm::Value* VectorBuilder::splat(llvm::Value* scalar) {
@@ -166,6 +174,21 @@ void VectorBuilder::call_pointer(llvm::Value* function, llvm::ArrayRef<llvm::Val
   llvm::SmallVector<llvm::Type*> types;
   for (llvm::Value* argument : arguments) types.push_back(argument->getType());
   CreateCall(llvm::FunctionType::get(getVoidTy(), types, false), function, arguments);
+}
+
+void VectorBuilder::count_up(llvm::Value* end, unsigned step,
+                             llvm::function_ref<void(llvm::Value*)> emit_body) {
+  llvm::BasicBlock *const before = GetInsertBlock(), *const loop = add_block("lanes");
+  CreateBr(loop);
+  SetInsertPoint(loop);
+  llvm::PHINode* const count = CreatePHI(getInt64Ty(), 2, "lane");
+  count->addIncoming(getInt64(0), before);
+  emit_body(count);
+  llvm::Value* const next = CreateNUWAdd(count, getInt64(step));
+  count->addIncoming(next, GetInsertBlock());
+  llvm::BasicBlock* const done = add_block("done");
+  CreateCondBr(CreateICmpULT(next, end), loop, done);
+  SetInsertPoint(done);
 }
 
 llvm::BasicBlock* VectorBuilder::rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare) {

@@ -12,12 +12,14 @@ namespace sparkjit::jit {
 class VectorBuilder : public llvm::IRBuilder<> {
  public:
   /// A round of the kernel's loop takes `vectors` of the instruction set's own.
-  VectorBuilder(llvm::Module& module, Isa isa, unsigned vectors);
+  VectorBuilder(llvm::Function& function, Isa isa, unsigned vectors);
 
   /// Lanes in one round of a kernel's loop.
   unsigned lanes() const { return lanes_; }
   llvm::Type* type_of(ir::Type type, bool is_vector);
   llvm::BasicBlock* add_block(const char* name);
+  /// Starts a cache line, and lasts for the whole call.
+  llvm::Value* stack_memory(std::size_t bytes);
 
   llvm::Value* splat(llvm::Value* scalar);
   /// From the result of a comparison, and back.
@@ -40,6 +42,9 @@ class VectorBuilder : public llvm::IRBuilder<> {
 
   /// Calls a function that returns nothing.
   void call_pointer(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments);
+
+  /// A loop that gives `emit_body` 0, `step` and so on while that is below `end`, and runs at least once.
+  void count_up(llvm::Value* end, unsigned step, llvm::function_ref<void(llvm::Value*)> emit_body);
 
   /// Runs `emit_rare` only if `condition` holds, out of the hot path. Returns the block that it ended in.
   llvm::BasicBlock* rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare);

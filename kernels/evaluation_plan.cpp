@@ -126,6 +126,7 @@ class Planner {
             instruction.type == ir::Type::mask ? -instruction.index : instruction.index;
         break;
       case Op::base: add(Action::base, id, true); break;
+      case Op::unchanged: add(Action::unchanged, id, true); break;
       case Op::array: add_array(id); break;
       case Op::lane: add(Action::lane, id, true); break;
       case Op::lookup: add(Action::lookup, id, true); break;

@@ -12,6 +12,7 @@ struct EvaluationPlan {
     compute,
     constant,
     base,
+    unchanged,
     wide_array,
     narrow_array,
     lane,

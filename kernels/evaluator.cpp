@@ -41,6 +41,7 @@ void Evaluator::run(const std::vector<Step>& steps) {
         break;
       case constant: ops_.fill(result_of(step), widest_vector, step.index); break;
       case base: ops_.fill(result_of(step), widest_vector, call_->columns[step.index].base); break;
+      case unchanged: ops_.fill(result_of(step), widest_vector, -call_->is_unchanged); break;
       case wide_array:
         values_[step.result] = {call_->columns[step.index].words() + first_lane_, widest_vector};
         break;

@@ -4,7 +4,11 @@ namespace sparkjit {
 
 Kernel::Kernel(const Part& lowered, ir::Variant specialised, const LaneOps& ops,
                std::shared_ptr<CompileCounters> totals)
-    : part(lowered), variant(std::move(specialised)), plan(variant, ops), counters(std::move(totals)) {
+    : part(lowered),
+      variant(std::move(specialised)),
+      plan(variant, ops),
+      counters(std::move(totals)),
+      paths(*this, ops) {
   for (const ir::Queue& queue : variant.function.queues) queues.push_back({queue, {}});
   for (ir::ValueId id = 0; id < variant.levels.size(); ++id) {
     const ir::Instruction& instruction = variant.function.code[id];

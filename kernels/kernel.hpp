@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "evaluation_plan.hpp"
+#include "hot_paths.hpp"
 #include "kernel_compiler.hpp"
 #include "lowering.hpp"
 
@@ -52,6 +53,7 @@ struct Kernel : std::enable_shared_from_this<Kernel> {
   std::uint32_t cost = 0;  // Of a vector of lanes, in rough operations.
   EvaluationPlan plan;
   std::shared_ptr<CompileCounters> counters;
+  mutable HotPaths paths;
 
  private:
   mutable std::atomic<bool> has_code_ = false, is_claimed_ = false;

@@ -26,7 +26,7 @@ bool is_ordered(Op op) {
 
 }  // namespace
 
-sj_kernels header() { return {{"sparkjit " SPARKJIT_VERSION " format 4"}}; }
+sj_kernels header() { return {{"sparkjit " SPARKJIT_VERSION " format 5"}}; }
 
 std::vector<Isa> instruction_sets_in(const sj_kernels& kernels) {
   if (kernels.maker != header().maker) {

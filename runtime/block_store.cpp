@@ -78,6 +78,7 @@ void BlockStore::reset_columns(Block& block, std::size_t first, std::size_t widt
   block.columns.resize(width);
   block.kernel = nullptr;
   block.runs_to_sleep = block.runs_since_look = 0;
+  block.is_unchanged = false;
 }
 
 void BlockStore::convert(const Block& block, Column& column, ScalarType to) {

@@ -13,7 +13,8 @@ struct ColumnBackendMaker::Shared {
       : policy{{options.isa, options.kernels},
                options.backend,
                make_compiler,
-               options.testing.evaluated_calls},
+               options.testing.evaluated_calls,
+               options.testing.compiles_every_path},
         threads_for_any_wave(options.testing.threads_for_any_wave),
         pool(options.threads),
         blocks(lane_ops(options.isa)) {}

@@ -28,10 +28,11 @@ struct Block {
   CodeId code = 0;
   const ListSet* lists = nullptr;
   bool newborn = false;
-  bool is_joiner = false;    // Only as a wave ends: it has yet to run in this pass.
-  bool alone = false;        // Takes in no other sprite, so that its own can be run in place.
-  bool is_restored = false;  // From a saved world.
-  bool has_watched = false;  // May hold a sprite that programs can see.
+  bool is_joiner = false;     // Only as a wave ends: it has yet to run in this pass.
+  bool alone = false;         // Takes in no other sprite, so that its own can be run in place.
+  bool is_restored = false;   // From a saved world.
+  bool has_watched = false;   // May hold a sprite that programs can see.
+  bool is_unchanged = false;  // See `KernelCall`.
 
   std::uint32_t history = 0;  // Past positions that are up to date.
   std::uint32_t resting_steps = 0;
@@ -43,6 +44,10 @@ struct Block {
   Lanes live() const { return {live_bits.words.data(), 0, words_for(lanes), live_count}; }
 
   void touch() {
+    note_run();
+    is_unchanged = false;
+  }
+  void note_run() {
     resting_steps = runs_to_sleep = 0;
     version = 0;
   }

@@ -118,8 +118,14 @@ bool Groups::adopt(Block& block) {
 }
 
 bool Groups::try_merge(Block& to, Block& from) {
-  if (from.live_count >= small_block || to.lanes + from.live_count > max_lanes || to.alone || from.alone ||
+  if (from.live_count >= max_lanes / 8 || to.lanes + from.live_count > max_lanes || to.alone || from.alone ||
       to.is_joiner != from.is_joiner)
+    return false;
+  // Short arrays are slow to stream from memory, but only a small block is worth widening a column for.
+  const auto are_alike = [](const Column& a, const Column& b) {
+    return a.encoding == b.encoding && a.base == b.base;
+  };
+  if (from.live_count >= small_block && !std::ranges::equal(to.columns, from.columns, are_alike))
     return false;
   const std::uint32_t first = to.lanes;
   store_.append(to, from, from.live());

@@ -21,6 +21,25 @@ const Kernel& KernelCaller::prepare(Block& block, CodeId code, std::uint32_t par
   }
 }
 
+const Kernel& KernelCaller::find_path(const Kernel& general, Block& block) const {
+  const KernelPolicy& policy = storage_.policy;
+  if (policy.target.precompiled != nullptr || policy.machine_code(general) == nullptr) return general;
+  const std::uint64_t lanes = policy.finds_any_path_hot ? HotPaths::lanes_until_hot : block.lanes;
+  const Kernel* const chooser = general.paths.chooser(lanes);
+  const MachineCode* const code = chooser != nullptr ? policy.machine_code(*chooser) : nullptr;
+  if (code == nullptr) return general;
+  Word path = 0;
+  QueueBuffer result{.data = &path};
+  const KernelCall call{.columns = block.columns.data(),
+                        .tables = storage_.tables.data(),
+                        .queues = &result,
+                        .parameters = code->parameters.data(),
+                        .is_unchanged = block.is_unchanged};
+  code->function(&call);
+  const Kernel* const fitting = general.paths.kernel_for(path, lanes);
+  return fitting != nullptr && policy.machine_code(*fitting) != nullptr ? *fitting : general;
+}
+
 /// Returns false if the column had to be made wider than the kernel wants it.
 bool KernelCaller::fit(Block& block, const ir::ColumnUse& use) {
   BlockStore& store = storage_.blocks;

@@ -16,13 +16,20 @@ class KernelCaller {
   /// Finds a kernel for the block, and gives the block the columns that it needs.
   const Kernel& prepare(Block& block, CodeId code, std::uint32_t part);
 
+  /// A kernel that is made for the path that the block takes in this run, if one is ready, and else
+  /// `general`.
+  const Kernel& for_path(const Kernel& general, Block& block) const {
+    return block.lanes < small_block && !storage_.policy.finds_any_path_hot ? general
+                                                                            : find_path(general, block);
+  }
+
   /// Only the `running` lanes leave rows and make calls, but the columns change in all.
   void call(const Kernel& kernel, Block& block, CodeId code, const Lanes& running) {
     if (marks_.size() < kernel.mark_varies.size() * mask_words)
       marks_.resize(kernel.mark_varies.size() * mask_words);
     if (!kernel.queues.empty()) open_queues(kernel, block.lanes);
     Call call{{block.columns.data(), running.words, storage_.tables.data(), marks_.data(), queues_.data(),
-               block.lanes, ask},
+               block.lanes, ask, nullptr, block.is_unchanged},
               &storage_.environment,
               code};
     const MachineCode* const machine_code =
@@ -57,6 +64,7 @@ class KernelCaller {
     std::uint64_t most_rows = 0;  // Beyond these, rows may be dropped.
   };
 
+  const Kernel& find_path(const Kernel& general, Block& block) const;
   bool fit(Block& block, const ir::ColumnUse& use);
   void open_queues(const Kernel& kernel, std::uint32_t lanes);
   static void ask(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows);

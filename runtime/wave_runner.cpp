@@ -5,9 +5,9 @@
 namespace sparkjit {
 namespace {
 
-/// Lanes times their kernels' cost. Below this, about 0.15 ms, moving blocks between caches costs more than
+/// Lanes times their kernels' cost. Below this, about 0.06 ms, moving blocks between caches costs more than
 /// threads give.
-constexpr std::uint64_t least_work_to_share = 12'000'000;
+constexpr std::uint64_t least_work_to_share = 5'000'000;
 constexpr std::uint32_t guessed_cost = 16, cost_of_birth = 64;
 
 }  // namespace

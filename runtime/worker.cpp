@@ -22,7 +22,7 @@ void Worker::run(Block& block, std::uint32_t task) {
   for_each_watched(block, [&](Handle handle) { log_.ran.push_back(handle); });
   const bool runs_all = running.count == block.live_count;
   if (block.runs_to_sleep > 0 && runs_all) return run_asleep(storage_, block);
-  block.touch();
+  block.note_run();
   const CodeId code = block.code;
   if (block.kernel == nullptr) {
     clamp_counters(storage_, block);
@@ -50,10 +50,13 @@ void Worker::run_newborns(CodeId code) {
   spawner_.newborns.clear();
 }
 
-void Worker::run_kernel(const Kernel& kernel, Block& block, CodeId code, const Lanes& running) {
+void Worker::run_kernel(const Kernel& general, Block& block, CodeId code, const Lanes& running) {
+  const Kernel& kernel = caller_.for_path(general, block);
   const bool holds_some = running.count < block.live_count;
   if (holds_some) held_.keep(block, kernel);
   caller_.call(kernel, block, code, running);
+  // One block of one lane stands in for many sprites in turn.
+  block.is_unchanged = !holds_some && !block.newborn && block.lanes > 1;
   for (std::size_t queue = 0; queue < kernel.queues.size(); ++queue) {
     if (kernel.queues[queue].kind == ir::QueueKind::overflow) take_overflows(kernel, queue, block);
   }

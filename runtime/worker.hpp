@@ -21,7 +21,7 @@ class alignas(128) Worker {
  private:
   void for_each_watched(const Block& block, auto visit) const;
   void run_newborns(CodeId code);
-  void run_kernel(const Kernel& kernel, Block& block, CodeId code, const Lanes& running);
+  void run_kernel(const Kernel& general, Block& block, CodeId code, const Lanes& running);
   void take_overflows(const Kernel& kernel, std::size_t queue, Block& block);
   void take_messages(const Kernel& kernel, std::size_t queue, CodeId code, bool is_newborn);
   void take_spawn_orders(const Kernel& kernel, std::size_t queue, CodeId code);

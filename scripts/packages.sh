@@ -3,7 +3,7 @@
 #   packages.sh         what builds and runs the command
 #   packages.sh test    that, and what builds and runs the tests and benchmarks
 #   packages.sh ship    what the tests need, and what check-packages.sh does
-#   packages.sh ci      all of that, and what lint.sh needs
+#   packages.sh ci      all of that, and what the sanitizers and lint.sh need
 set -euo pipefail
 
 command_packages=(
@@ -21,7 +21,7 @@ ship_packages=(
   git file dpkg-dev qemu-user g++-aarch64-linux-gnu
   libtbb-dev:arm64 libhwy-dev:arm64 libtomlplusplus-dev:arm64 libfmt-dev:arm64 libstb-dev:arm64
 )
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
+lint_packages=(clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 shellcheck)
 
 case "${1:-command}" in
   command) wanted=("${command_packages[@]}") ;;

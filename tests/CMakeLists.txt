@@ -59,8 +59,7 @@ add_executable(sparkjit_tests
 target_compile_definitions(sparkjit_tests PRIVATE
   SPARKJIT_COMMAND="$<TARGET_FILE:sparkjit_command>" SPARKJIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Test code is slow to optimise and gains nothing from it.
-# With sanitizers, GCC 12 wrongly sees uninitialised members in std::regex.
-target_compile_options(sparkjit_tests PRIVATE -O1 -Wno-maybe-uninitialized)
+target_compile_options(sparkjit_tests PRIVATE -O0)
 target_link_libraries(sparkjit_tests PRIVATE
   sparkjit_readers sparkjit_jit sparkjit_saving sparkjit_runtime sparkjit_scene GTest::gmock_main nlohmann_json::nlohmann_json)
 # It uses TBB, whose inline functions must not be instrumented anywhere: see platform/CMakeLists.txt.

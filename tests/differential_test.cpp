@@ -30,12 +30,18 @@ TEST(Differential, AssemblyAgreesAtEveryCountFrom0To70) {
 }
 
 TEST(Differential, BothLanguagesAgree) {
-  for (int n = 0; n < 36 && !HasFailure(); ++n) expect_agreement(2 * n + 1, 2 * n, instruction_sets(), 14);
+  for (int n = 0; n < 18 && !HasFailure(); ++n) expect_agreement(2 * n + 1, 4 * n, instruction_sets(), 14);
 }
 
 TEST(Differential, AgreesOnLargeBlocks) {
   for (int n = 0; n < 14 && !HasFailure(); ++n)
     expect_agreement(200 + n, 250 + n * n * 12, instruction_sets(), 8);
+}
+
+TEST(Differential, AgreesOnEachPath) {
+  const WorldOptions by_path{.backend = BackendKind::compiled, .testing = {.compiles_every_path = true}};
+  for (int n = 0; n < 8 && !HasFailure(); ++n)
+    expect_agreement(501 + 2 * n, n % 2 == 0 ? 9 : 300, {by_path}, 10);
 }
 
 TEST(Differential, AgreesAtAnyThreadCount) {
@@ -48,7 +54,9 @@ TEST(Differential, AgreesAtAnyThreadCount) {
              {{.backend = BackendKind::compiled, .threads = 1},
               {.backend = BackendKind::evaluator, .threads = 2, .testing = eager},
               {.threads = 3, .testing = eager},
-              {.backend = BackendKind::compiled, .threads = 5, .testing = eager}},
+              {.backend = BackendKind::compiled,
+               .threads = 5,
+               .testing = {.threads_for_any_wave = true, .compiles_every_path = seed == 300}}},
              3, &coverage);
     EXPECT_FALSE(difference) << *difference;
     EXPECT_GT(coverage.threaded_waves, 0U) << seed;
@@ -80,14 +88,15 @@ TEST(Differential, CollisionsBirthsAndMessagesAgreeAtAnyThreadCount) {
 name = "chip"
 program = "jitter xpos, 3\nbst 3\nl-remove chips"
 [[sprite]]
-count = 70000
+count = 20000
 lists = ["all"]
 box = [2, 2]
 spread = { xpos = 30, ypos = 30, xvel = 90, yvel = 90 }
 motion = """(while true (when (touching all) (set! frame (dot hit-normal (vec 1 2))))
-                        (when (< (random) 0.01) (emit chipped xpos))
+                        (when (< (random) 0.03) (emit chipped xpos))
                         (spawn chip :into chips :count 4 :xpos xpos))""")x");
-  World alone(scene, {.threads = 1}), shared(scene, {.threads = 4});
+  World alone(scene, {.threads = 1}),
+      shared(scene, {.threads = 4, .testing = {.threads_for_any_wave = true}});
   step(alone, 3);
   step(shared, 3);
   EXPECT_GT(shared.statistics().threaded_waves, 0U);

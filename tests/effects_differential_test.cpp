@@ -56,7 +56,10 @@ TEST(EffectsDifferential, AnInstanceEqualsItsFileRunAloneAmongOthersThatStartAnd
         : dice.one_in(2) ? world.pause(other)
                          : world.move(other, {.at = {{9, 9}}});
       if (n == 4) watched = world.play(effect, {.at = {3, 4}, .tint = {1, 0, 0, 1}, .seed = 77});
-      if (watched && world.is_alive(*watched)) world.deliver(*watched, "ping", n);
+      // A scene may use up the limit on events by itself.
+      if (watched && world.is_alive(*watched) &&
+          refusal([&] { world.deliver(*watched, "ping", n); }).find("at most") != std::string::npos)
+        break;
       world.step();
       if (!watched) continue;
       alone.deliver("ping", n);

@@ -38,10 +38,10 @@ void note(std::vector<double>& history, double value) {
 TEST_P(Examples, KeepTheirHashes) {
   const std::map<std::string, std::uint64_t> hashes{
       {"arcade", 0xc78def6e835c95ee},     {"blur-comparison", 0x9b148c32296e6218},
-      {"boat", 0x5c468fa63ef882bb},       {"campfire", 0x0bdde92df25b81ad},
+      {"boat", 0x4878c20e1af8f8df},       {"campfire", 0x0bdde92df25b81ad},
       {"comets", 0x16265c139bfabf51},     {"firework", 0xb2e535cb17ab7849},
       {"fountain", 0x7cedfdd227e0c329},   {"guardians", 0x02e0632fe7199270},
-      {"homing", 0x3e668b54e6b713d2},     {"leaves", 0xa2ed525df5888373},
+      {"homing", 0x3e668b54e6b713d2},     {"leaves", 0xe32fe2d4526750f9},
       {"rain", 0xe9cda7e1f5119d02},       {"shoal", 0x131fcc7394cf30bc},
       {"spark-demo", 0x78e5adf028b79dda},
   };

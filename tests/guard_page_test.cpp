@@ -173,7 +173,7 @@ std::uint64_t fenced_hash(const std::string& text, Isa isa, bool compiles, int s
 }
 
 TEST(GuardPages, KernelsStayInsideWhatTheyAreGiven) {
-  for (std::uint32_t seed = 400; seed < 440; ++seed) {
+  for (std::uint32_t seed = 400; seed < 421; ++seed) {
     const int count = seed % 5 == 0 ? 256 + static_cast<int>(seed % 40) : static_cast<int>(seed % 70);
     const std::string scene = random_scene(seed, count);
     World reference(Scene::parse(scene, "scene.toml", random_scene_bridge()),

@@ -37,6 +37,48 @@ TEST_P(LeanState, ACounterWidensWhenAWaitOutgrowsAByte) {
     expect_places(world, [&](int n) { return steps > 241 + n % 7 + n % 30 ? 1 : 0; });
 }
 
+TEST_P(LeanState, AKeptPeriodFollowsTheHostsChanges) {
+  WorldOptions options = GetParam();
+  options.testing.compiles_every_path = true;
+  World world(Scene::parse(
+                  crowd("(loop (set! xpos (+ xpos 1)) (wait (* (floor every) dt)))", "vars = { every = 1 }")),
+              options);
+  std::vector<float> periods(crowd_size + 1, 1);
+  std::vector<int> moves(periods.size()), next_moves(periods.size());
+  for (int steps = 0; steps < 330; ++steps) {
+    if (steps == 2 || steps == 20) {
+      // The second time, some outgrow a byte.
+      for (std::size_t n = 0; n < periods.size(); ++n) periods[n] = 1 + n % (steps == 2 ? 5 : 300);
+      world.write(0, "every", std::span<const float>(periods));
+    }
+    if (steps == 11) world.set(world.sprite("last"), world.property("every"), periods.back() = 7);
+    world.step();
+    for (std::size_t n = 0; n < periods.size(); ++n) {
+      if (next_moves[n] != steps) continue;
+      ++moves[n];
+      next_moves[n] += static_cast<int>(periods[n]);
+    }
+    if (steps % 10 == 9) expect_places(world, [&](int n) { return moves[n]; });
+  }
+}
+
+TEST(HotPaths, GetKernelsAndAreLeftWhenAConditionChanges) {
+  World world(
+      Scene::parse(crowd("(while true (set! xpos (+ xpos (if (> (param gain) 0) (* 2 ypos) (- ypos)))))")),
+      {.backend = BackendKind::compiled});
+  int sum = 0;
+  std::vector<std::uint64_t> kernels;
+  for (const auto& [gain, steps] : {std::pair(1, 9), {1, 400}, {0, 1}, {1, 1}, {0, 400}, {1, 1}}) {
+    world.set_parameter("gain", gain);
+    step(world, steps);
+    sum += steps * (gain > 0 ? 2 : -1);
+    expect_places(world, [&](int n) { return sum * n; });
+    kernels.push_back(world.statistics().kernels - (kernels.empty() ? 0 : kernels[0]));
+  }
+  // One finds the path, and each of the two has its own.
+  EXPECT_THAT(std::vector(kernels.begin() + 1, kernels.end()), testing::ElementsAre(2, 2, 2, 3, 3));
+}
+
 TEST_P(LeanState, SleepersWakeInTheirOwnSteps) {
   for (const int spread : {1, 50, 400}) {
     World world =

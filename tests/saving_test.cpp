@@ -85,7 +85,7 @@ TEST_P(Saving, FilesOfVersion1OpenWholeAndGoOn) {
   snapshot["program"].erase("owners");
   EXPECT_EQ(snapshot, nlohmann::json::parse(read_file(folder + "version-1.json")));
 
-  constexpr std::uint64_t pinned = 0x96db309d6003cf56;
+  constexpr std::uint64_t pinned = 0x3cd07e9a91f3cac2;
   EXPECT_EQ(hash_after(load(), 35), pinned);
   world.remove_module("rower");
   world.adopt(read_file(folder + "version-1.json"));

@@ -57,7 +57,7 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 std::string repeated(const std::string& text, int times);
 
 /// A sanitizer has a heap of its own, keeps freed memory, and reserves more than any `ulimit` allows.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef SPARKJIT_SANITIZED
 inline constexpr bool can_measure_memory = false;
 #else
 inline constexpr bool can_measure_memory = true;

@@ -13,6 +13,7 @@ target_link_libraries(sparkjit_simulation PUBLIC sparkjit_collision sparkjit_mes
 
 sparkjit_layer(engine FOLDER engine)
 target_link_libraries(sparkjit_engine PUBLIC sparkjit_simulation PRIVATE sparkjit_scene)
+set_source_files_properties(engine/commands.cpp engine/instance_commands.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 sparkjit_layer(saving FOLDER saving)
 target_link_libraries(sparkjit_saving PUBLIC sparkjit_engine)

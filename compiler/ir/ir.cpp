@@ -134,7 +134,7 @@ std::string to_string(const Function& function, std::span<const Level> levels) {
     text += info(op).name;
     if (op == Op::constant) {
       text += instruction.type == Type::real
-                  ? fmt::format(" {}", float_of(instruction.index))
+                  ? fmt::format(" {}", sparkjit::float_of(instruction.index))
                   : fmt::format(" {}", static_cast<std::int32_t>(instruction.index));
     }
     if (std::ranges::count(indexed, op) > 0) text += fmt::format("[{}]", instruction.index);

@@ -26,7 +26,8 @@ class Builder {
  public:
   Builder() = default;
   /// For a new form of `source`, with the same queues and marks.
-  explicit Builder(const Function& source) : function_{{}, source.queues, source.marks} {}
+  explicit Builder(const Function& source)
+      : function_{{}, source.queues, source.marks, source.mark_destroys} {}
   Value integer(Word value) { return emit({.op = Op::constant, .type = Type::integer, .index = value}); }
   Value real(float value);
   Value mask(bool value) { return emit({.op = Op::constant, .type = Type::mask, .index = value}); }
@@ -35,6 +36,7 @@ class Builder {
     return emit({.op = Op::load, .type = type, .index = id});
   }
   Value lane() { return emit({.op = Op::lane, .type = Type::integer}); }
+  Value unchanged() { return emit({.op = Op::unchanged, .type = Type::mask}); }
   Value lookup(std::uint32_t table, Value index, Type type = Type::integer);
   Value input(std::uint32_t which, Type type = Type::integer) {
     return lookup(table::inputs, integer(which), type);

@@ -71,8 +71,8 @@ bool is_reduced_frame(Value value, int depth = 4) {
     return is_reduced_frame({value.builder, instruction.arguments[n]}, depth - 1);
   };
   if (instruction.op == Op::select) return depth > 0 && is_reduced(1) && is_reduced(2);
-  return instruction.op == Op::wrap ||
-         (instruction.op == Op::load && instruction.index == column::of(property::frame));
+  return instruction.op == Op::wrap || ((instruction.op == Op::load || instruction.op == Op::array) &&
+                                        instruction.index == column::of(property::frame));
 }
 
 /// A step of one from a reduced frame can only land on the count itself.
@@ -97,15 +97,24 @@ std::optional<Value> fold_scaling(Value a, Value b) {
   return std::isnormal(factor) ? std::optional(Value{&builder, inner.arguments[0]} * factor) : std::nullopt;
 }
 
+/// Drag in still air is `a * (0 - b) + 0`. Adding 0 hides the one way in which `0 - b` is not `-b`.
+std::optional<Value> fold_negation(Value a, Value b, Value c) {
+  Builder& builder = *a.builder;
+  const Instruction inner = builder[b.id];
+  if (c.constant() != 0U || inner.op != Op::sub || Value{&builder, inner.arguments[0]}.constant() != 0U)
+    return std::nullopt;
+  return fused(0.0F - a, Value{&builder, inner.arguments[1]}, c);
+}
+
 }  // namespace
 
 std::optional<Value> fold(Builder& builder, const Instruction& instruction) {
   const Op op = instruction.op;
   const std::span<const ValueId> inputs = instruction.inputs();
-  if (inputs.empty() || op == Op::lookup || op == Op::fused || op == Op::quotient || op == Op::phase)
-    return std::nullopt;
+  if (inputs.empty() || op == Op::lookup || op == Op::quotient || op == Op::phase) return std::nullopt;
   const Value a{&builder, inputs.front()}, b{&builder, inputs.back()};
   if (op == Op::select) return fold_select(a, {&builder, inputs[1]}, b);
+  if (op == Op::fused) return fold_negation(a, {&builder, inputs[1]}, b);
 
   if (a.constant() && b.constant())
     return builder.emit({.op = Op::constant, .type = instruction.type, .index = evaluate(instruction, a, b)});

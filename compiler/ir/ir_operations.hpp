@@ -76,7 +76,8 @@ bool visit_operation(Op op, bool on_floats, Visit visit) {
     case Op::answer:
     case Op::field:
     case Op::push:
-    case Op::parameter: break;
+    case Op::parameter:
+    case Op::unchanged: break;
   }
   return false;
 #undef SPARKJIT_EITHER

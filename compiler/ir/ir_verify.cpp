@@ -19,6 +19,7 @@ bool has_right_types(const Function& function, const Instruction& instruction) {
   const bool is_number = result == Type::integer || result == Type::real;
   switch (instruction.op) {
     case Op::constant: return result != Type::none;
+    case Op::unchanged: return result == Type::mask;
     case Op::load:
     case Op::base:
     case Op::array:

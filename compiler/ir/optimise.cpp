@@ -6,35 +6,10 @@
 #include "facts.hpp"
 #include "ir_builder.hpp"
 #include "ranges.hpp"
+#include "rewriter.hpp"
 
 namespace sparkjit::ir {
 namespace {
-
-/// Copies a function one instruction at a time, which also folds and reuses what it can.
-class Rewriter {
- public:
-  explicit Rewriter(const Function& source) : builder(source), source_(source) {}
-
-  /// `rewrite(id, instruction)` is given one whose arguments are already the new ones, and returns its new
-  /// value.
-  Function run(auto rewrite) {
-    for (ValueId id = 0; id < source_.code.size(); ++id) {
-      Instruction instruction = source_.code[id];
-      for (std::size_t n = 0; n < instruction.inputs().size(); ++n)
-        instruction.arguments[n] = copies_[instruction.arguments[n]].id;
-      copies_.push_back(rewrite(id, instruction));
-    }
-    return builder.finish();
-  }
-
-  Value copy_of(ValueId id) const { return copies_[id]; }
-
-  Builder builder;
-
- private:
-  const Function& source_;
-  std::vector<Value> copies_;
-};
 
 std::vector<std::uint32_t> count_uses(const std::vector<Instruction>& code) {
   std::vector<std::uint32_t> uses(code.size());
@@ -232,6 +207,29 @@ Function simplify_by_ranges(const Function& function, std::span<const Encoding> 
 Function simplify_by_conditions(const Function& function) { return ConditionSimplifier(function).run(); }
 
 Function share_alike_arms(const Function& function) { return ArmSharer(function).run(); }
+
+Function forget_destroyed_lanes(const Function& function) {
+  const std::vector<Instruction>& code = function.code;
+  const std::vector<Level> levels = find_levels(function, {});
+  Facts facts(code);
+  std::vector<bool> outlives_lane(code.size());
+  for (ValueId id = code.size(); id-- > 0;) {
+    const Instruction& instruction = code[id];
+    if (instruction.op == Op::mark) facts.assume(instruction.arguments[0], false);
+    if (outlives_lane[id] || (instruction.type == Type::none && instruction.op != Op::store_array)) {
+      for (const ValueId input : instruction.inputs()) outlives_lane[input] = true;
+    }
+  }
+  Rewriter rewriter(function);
+  return rewriter.run([&](ValueId id, const Instruction& instruction) {
+    const bool is_choice =
+        instruction.op == Op::select && instruction.type == Type::real && !outlives_lane[id];
+    const std::optional<bool> is_first = is_choice ? facts.decide(code[id].arguments[0]) : std::nullopt;
+    const ValueId arm = code[id].arguments[is_first == true ? 1 : 2];
+    return is_first && levels[arm] == Level::lane ? rewriter.copy_of(arm)
+                                                  : rewriter.builder.emit(instruction);
+  });
+}
 
 Function check_narrow_stores(const Function& function, std::span<const Encoding> encodings) {
   Rewriter rewriter(function);

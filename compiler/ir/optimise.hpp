@@ -17,6 +17,10 @@ Function simplify_by_conditions(const Function& function);
 /// inputs instead, and does the work once.
 Function share_alike_arms(const Function& function);
 
+/// For a function whose one mark destroys its lanes: removes the choices that only keep a destroyed lane's
+/// floats.
+Function forget_destroyed_lanes(const Function& function);
+
 /// Before each store to a column of bytes that might not fit, tells the runtime of the lanes in which it does
 /// not.
 Function check_narrow_stores(const Function& function, std::span<const Encoding> encodings);

@@ -14,12 +14,6 @@ namespace {
 constexpr std::uint32_t least_cost_to_skip_lanes = 96;
 constexpr std::uint32_t least_cost_to_skip_block = 2;
 
-std::vector<Encoding> encodings_by_column(const std::vector<ColumnUse>& columns) {
-  std::vector<Encoding> encodings(columns.empty() ? 0 : columns.back().column + 1);
-  for (const ColumnUse& use : columns) encodings[use.column] = use.before;
-  return encodings;
-}
-
 /// Rewrites loads and stores in terms of bases and arrays. An integer is tracked as a part that varies
 /// plus a part that does not, so adding a constant to a column changes its base and touches no array.
 class Splitter {
@@ -155,6 +149,12 @@ void widen_what_varies(const Function& function, std::vector<ColumnUse>& columns
 
 }  // namespace
 
+std::vector<Encoding> encodings_by_column(const std::vector<ColumnUse>& columns) {
+  std::vector<Encoding> encodings(columns.empty() ? 0 : columns.back().column + 1);
+  for (const ColumnUse& use : columns) encodings[use.column] = use.before;
+  return encodings;
+}
+
 std::vector<ColumnId> touched_columns(const Function& function) {
   std::vector<ColumnId> columns;
   for (const Instruction& instruction : function.code) {
@@ -169,16 +169,25 @@ Variant specialise(const Function& function, std::vector<ColumnUse> columns, boo
   if (repeats) widen_what_varies(function, columns);
   Function split;
   for (bool changed = true; std::exchange(changed, false);) {
-    split = Splitter(function, columns).split();
+    split = split_columns(function, columns);
     for (const Instruction& store : split.code) {
       if (store.op == Op::store_array) changed |= widen(columns, store.index, repeats);
     }
   }
+  return optimise(std::move(split), std::move(columns));
+}
+
+Function split_columns(const Function& function, const std::vector<ColumnUse>& columns) {
+  return Splitter(function, columns).split();
+}
+
+Variant optimise(Function split, std::vector<ColumnUse> columns) {
   const std::vector<Encoding> encodings = encodings_by_column(columns);
   split = simplify_by_ranges(split, encodings);
   prune(split, find_skips_that_pay(split, find_levels(split, {})));
   // Without the skips that were dropped, equal values in them become one.
   split = share_alike_arms(simplify_by_conditions(simplify_by_ranges(split, encodings)));
+  if (split.mark_destroys) split = forget_destroyed_lanes(split);
   for (ColumnUse& use : columns) use.may_be_bytes = use.may_be_bytes && use.after == Encoding::narrow;
   if (std::ranges::any_of(columns, &ColumnUse::may_be_bytes)) split = check_narrow_stores(split, encodings);
   verify(split);

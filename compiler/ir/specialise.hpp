@@ -31,6 +31,9 @@ struct Variant {
   }
 };
 
+/// As the kernel is given them.
+std::vector<Encoding> encodings_by_column(const std::vector<ColumnUse>& columns);
+
 /// The columns that `function` reads or writes, in order.
 std::vector<ColumnId> touched_columns(const Function& function);
 
@@ -38,6 +41,11 @@ std::vector<ColumnId> touched_columns(const Function& function);
 /// the touched ones as they are stored now. A function that `repeats` on one block is made for the encodings
 /// that it would settle on, so that one variant serves for life.
 Variant specialise(const Function& function, std::vector<ColumnUse> columns, bool repeats);
+
+/// The two halves of `specialise`, for columns that it has settled. The first turns loads and stores into
+/// those of bases and arrays.
+Function split_columns(const Function& function, const std::vector<ColumnUse>& columns);
+Variant optimise(Function split, std::vector<ColumnUse> columns);
 
 /// Turns its numbers into parameters and returns their values, which leaves only its shape.
 std::vector<Word> lift_constants(Variant& variant);

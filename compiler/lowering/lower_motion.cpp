@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "invariants.hpp"
 #include "lower_values.hpp"
 
 // Each node is lowered as two functions of a mask: `start`, for lanes that reach it in this run, and
@@ -57,13 +58,14 @@ class Lowering {
     const Value all = builder_.mask(true);
 
     start(code_.before, all);
-    const Value is_new = resume_points_[0] == 0U;
+    const Value is_new = (resume_points_[0] == 0U) & !builder_.unchanged();
     Value ended = variables_.skip_unless(is_new, [&] { return start(code_.body, is_new); }, true);
     // Lanes that resume a program with one wait come back to it or end, so its resume point need not vary.
     has_one_resume_point_ = code_.body.waits.end == 1;
     selected_by_point_ = all;
     ended = ended | resume_within(code_.body, all);
-    ended = ended | variables_[halted_];
+    // Nothing reads the resume point of a destroyed sprite, so it may stay the same for a whole block.
+    ended = ended | variables_[failed_];
     variables_.set(first_local_, ended, builder_.integer(layout.ended()));
     start(code_.after, all);
 
@@ -84,6 +86,11 @@ class Lowering {
       builder_.store(first_column + local, variables_[first_local_ + local]);
       if (layout.is_small(local)) part.small_locals.push_back(first_column + local);
     }
+    sprite_.store_properties();
+    part.function = builder_.finish();
+    part.function.mark_destroys = !part.changes.empty();
+    if (const std::uint32_t spare = layout.spare_locals(); spare > 0)
+      part.function = ir::keep_invariants(part.function, first_column + layout.locals() - spare, spare);
     return part;
   }
 
@@ -104,8 +111,11 @@ class Lowering {
       }
       case NodeKind::par:
       case NodeKind::race: return run_branches(node, lanes, false);
-      case NodeKind::destroy: add_lanes(destroyed_, lanes); [[fallthrough]];
-      case NodeKind::halt: add_lanes(halted_, lanes); return none_;
+      case NodeKind::destroy:
+      case NodeKind::halt:
+        add_lanes(node.kind == NodeKind::halt ? failed_ : destroyed_, lanes);
+        add_lanes(halted_, lanes);
+        return none_;
       case NodeKind::define:
       case NodeKind::assign:
       case NodeKind::set_property:
@@ -336,7 +346,7 @@ class Lowering {
     if (node.kind == NodeKind::assign || is_kept) changed.insert(slots_.variable_of(node.slot));
     if (node.kind == NodeKind::set_property) changed.insert(node.index);
     if (node.kind == NodeKind::loop) changed.insert(rounds_);
-    if (node.kind == NodeKind::halt) changed.insert(halted_);
+    if (node.kind == NodeKind::halt) changed.insert({halted_, failed_});
     if (node.kind == NodeKind::destroy) changed.insert({halted_, destroyed_});
     for (const Node& child : node.children) {
       const bool is_thread = (node.kind == NodeKind::par || node.kind == NodeKind::race) && child.waits.any();
@@ -357,7 +367,8 @@ class Lowering {
   Value selected_by_point_ = none_;
   bool has_one_resume_point_ = false, has_instances_ = false;
   Value round_ = builder_.integer(0);
-  Variable halted_ = variables_.add(none_), destroyed_ = variables_.add(none_);
+  Variable failed_ = variables_.add(none_), destroyed_ = variables_.add(none_);
+  Variable halted_ = variables_.add(none_);   // Either of those.
   Variable rounds_ = variables_.add(round_);  // That count against the budget.
   Variable first_local_ = 0;
   std::uint32_t thread_ = 0;          // The local of the thread that is being lowered.
@@ -370,22 +381,17 @@ Part lower(const Catalog& catalog, const Code& code, std::uint32_t part, ScalarT
   const Schema& layout = catalog.schema;
   SpriteValues sprite(catalog.schema, scalar_type);
   ir::Builder& builder = sprite.builder;
-  Part result;
-  if (part == 0) {
-    result = Lowering(sprite, code).lower_program(catalog, layout.first_local());
-  } else {
-    const Routine& routine = code.routines[part - 1];
-    std::vector<Value> inputs;
-    while (inputs.size() < routine.inputs.size())
-      inputs.push_back(builder.load(layout.first_local() + spawn_local::index + inputs.size()));
-    sprite.key = spawned_key(sprite.key, inputs[0]);
-    sprite.program = builder.load(layout.first_local() + spawn_local::origin);
-    Lowering(sprite, code).lower_routine(routine, inputs);
-    builder.store(column::key, sprite.key);
-  }
+  if (part == 0) return Lowering(sprite, code).lower_program(catalog, layout.first_local());
+  const Routine& routine = code.routines[part - 1];
+  std::vector<Value> inputs;
+  while (inputs.size() < routine.inputs.size())
+    inputs.push_back(builder.load(layout.first_local() + spawn_local::index + inputs.size()));
+  sprite.key = spawned_key(sprite.key, inputs[0]);
+  sprite.program = builder.load(layout.first_local() + spawn_local::origin);
+  Lowering(sprite, code).lower_routine(routine, inputs);
+  builder.store(column::key, sprite.key);
   sprite.store_properties();
-  result.function = builder.finish();
-  return result;
+  return {builder.finish()};
 }
 
 }  // namespace sparkjit::motion

@@ -51,7 +51,9 @@ Term expand_for(const Use& use) {
   expander.context.hold_runs = elapsed;
   expander.context.progress = [&] {
     const Operand last = tree.to_number(tree.subtract(steps, integer(1)));
-    return tree.select(tree.less(number(0), last), tree.divide(tree.to_number(elapsed()), last), number(1));
+    // For a single step this is 0 over 0, which is not less than anything.
+    const Operand part = tree.divide(tree.to_number(elapsed()), last);
+    return tree.select(tree.less(part, number(1)), part, number(1));
   };
   tree.code().slots[left.value].counts_runs = true;
   const Test goes_on = [&] { return tree.compute(Op::count_down, Kind::flag, {left}); };

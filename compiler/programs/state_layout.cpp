@@ -4,6 +4,28 @@
 
 namespace sparkjit::motion {
 
+namespace {
+
+constexpr std::uint32_t most_spare_locals = 2;
+
+std::uint32_t count_definitions(const Node& node, bool (*counts)(const Node&)) {
+  std::uint32_t count = node.kind == NodeKind::define && counts(node) ? 1 : 0;
+  for (const Node& child : node.children) count += count_definitions(child, counts);
+  return count;
+}
+
+/// One for each wait whose length may come from a variable of the sprite.
+std::uint32_t count_spare_locals(const Node& body) {
+  const auto reads_variable = [](const Node& node) {
+    return node.op == Op::property && node.index > property::instance;
+  };
+  if (count_definitions(body, reads_variable) == 0) return 0;
+  return std::min(most_spare_locals,
+                  count_definitions(body, [](const Node& node) { return node.op == Op::truncate; }));
+}
+
+}  // namespace
+
 /// The locals that one thread may use.
 struct StateLayout::Pool {
   std::vector<std::uint32_t> free;
@@ -19,6 +41,8 @@ StateLayout::StateLayout(const Code& code)
   }
   Pool pool;
   allocate(code.body, 0, pool);
+  spare_locals_ = count_spare_locals(code.body);
+  uses_.insert(uses_.end(), spare_locals_, Use::small);
   if (!only_defines(code.before) || !only_defines(code.after)) return;
   idle_points_.assign(ended() + 1, busy);
   idle_points_.back() = endless;

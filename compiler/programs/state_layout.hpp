@@ -23,6 +23,8 @@ class StateLayout {
   explicit StateLayout(const Code& code);
 
   std::uint32_t locals() const { return uses_.size(); }
+  /// The last so many locals are no part of the state: kernels may keep in them what they can work out again.
+  std::uint32_t spare_locals() const { return spare_locals_; }
   std::uint32_t local_of(const Slot& slot) const { return slot_locals_[slot.kept]; }
   std::uint32_t local_of_branch(const Node& branch) const {
     return threads_[branch_threads_.at(branch.position)].local;
@@ -60,6 +62,7 @@ class StateLayout {
 
   const Code& code_;
   std::vector<Use> uses_{Use::small};  // By local.
+  std::uint32_t spare_locals_ = 0;
   std::vector<Thread> threads_{1};
   std::vector<std::uint32_t> idle_points_;  // By resume point: the local that counts, `busy` or `endless`.
   std::vector<std::uint32_t> wait_threads_, slot_locals_;

@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sparkjit_draw_tests ${sources})
 target_link_libraries(sparkjit_draw_tests PRIVATE sparkjit_viewer fmt::fmt GTest::gmock_main Vulkan::Vulkan)
 target_compile_definitions(sparkjit_draw_tests PRIVATE SPARKJIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_options(sparkjit_draw_tests PRIVATE -O1 -Wno-maybe-uninitialized)
+target_compile_options(sparkjit_draw_tests PRIVATE -O0)
 # One process for each way of drawing, so that its tests share their compiled pipelines.
 set(one_way "Agreement.*:HostPass.*:Mesher.*:Play*:Rasteriser.*:Renderer.*:SmallDevice.*:Timeline.*:Upload.*")
 add_test(NAME draw.once COMMAND sparkjit_draw_tests --gtest_filter=${one_way})

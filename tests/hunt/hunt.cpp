@@ -19,12 +19,13 @@ int main(int argc, char** argv) try {
   for (const Isa isa : system_info().instruction_sets) {
     for (const BackendKind backend : {BackendKind::compiled, BackendKind::evaluator}) {
       const auto n = static_cast<unsigned>(modes.size());
-      modes.push_back(
-          {.backend = backend,
-           .isa = isa,
-           .threads = n % 5 + 1,
-           .testing = {
-               .compiles_every_script = n != 2, .threads_for_any_wave = true, .evaluated_calls = 3 * n}});
+      modes.push_back({.backend = backend,
+                       .isa = isa,
+                       .threads = n % 5 + 1,
+                       .testing = {.compiles_every_script = n != 2,
+                                   .threads_for_any_wave = true,
+                                   .evaluated_calls = 3 * n,
+                                   .compiles_every_path = n == 2}});
     }
   }
 

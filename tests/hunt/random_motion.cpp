@@ -17,7 +17,7 @@ struct Rule {
 };
 
 const std::map<char, Rule> grammar{
-    {'T', {6, {"0", "0.1s", "0.2s", "0.3s", "(random 0.4)", "(* 0.1 (mod xpos 4))"}}},
+    {'T', {7, {"0", "0.1s", "0.2s", "0.3s", "(random 0.4)", "(* 0.1 reach)", "(* 0.1 (mod xpos 4))"}}},
     {'Z', {2, {"(wait 0) (wait 0) (wait 0)", "(wait 0) (wait T) (wait 0)"}}},
     {'E', {3, {"ping", "pong", "ping"}}},
     {'P', {9, {"xpos", "ypos", "xvel", "yvel", "frame", "reach", "xpos", "angle", "alpha"}}},
