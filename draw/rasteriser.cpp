@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <hwy/cache_control.h>
+#include <utility>
 
 #include <algorithm>
 

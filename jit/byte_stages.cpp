@@ -11,6 +11,17 @@ using ir::Op;
 using ir::ValueId;
 using llvm::Value;
 
+namespace {
+
+constexpr unsigned bytes_in_a_vector = 32, words_in_a_vector = 8, lanes_in_a_run = 64 * words_in_a_vector;
+
+/// A column is loaded as cheaply as a buffer is, and a negation joins the instruction that uses it.
+bool is_free_in_words(const Instruction& instruction) {
+  return instruction.op == Op::array || instruction.op == Op::bit_xor;
+}
+
+}  // namespace
+
 std::optional<ByteComparison> ByteComparison::find(const std::vector<Instruction>& code, ValueId id,
                                                    llvm::function_ref<bool(ValueId)> is_byte) {
   const Op op = code[id].op;
@@ -38,21 +49,34 @@ Value* ByteComparison::emit(VectorBuilder& build, Op op, llvm::function_ref<Valu
 }
 
 ByteStages::ByteStages(const ir::Variant& variant, VectorBuilder& build, CallAccess& access,
-                       const std::vector<Value*>& values)
+                       std::vector<Value*>& values)
     : variant_(variant),
       code_(variant.function.code),
       build_(build),
       access_(access),
       values_(values),
-      type_(llvm::FixedVectorType::get(build.getInt8Ty(), lanes)),
+      type_(llvm::FixedVectorType::get(build.getInt8Ty(), bytes_in_a_vector)),
       is_early_(code_.size()),
       is_exact_(code_.size()),
       is_taken_over_(code_.size()),
+      is_waking_result_(code_.size()),
       stages_(code_.size()),
       bytes_(code_.size()),
       buffers_(code_.size()) {
   find_early_values();
   assign_stages();
+  std::vector<Availability> availability(code_.size(), Availability::in_words);
+  for (ValueId id = 0; id < code_.size(); ++id) {
+    if (stages_[id] == Stage::before || stages_[id] == Stage::after)
+      availability[id] = !is_exact_[id]                ? Availability::only_in_bytes
+                         : code_[id].op == Op::bit_xor ? Availability::in_words
+                                                       : Availability::at_hand;
+  }
+  waking_ = find_waking_work(variant, availability);
+  for (const WakingWork& waking : waking_) {
+    for (const ValueId id : waking.results) is_waking_result_[id] = true;
+  }
+  make_buffers();
 }
 
 void ByteStages::find_early_values() {
@@ -83,7 +107,8 @@ void ByteStages::assign_stages() {
     const bool is_byte_effect =
         (instruction.op == Op::store_array && variant_.use_of(instruction.index).after == Encoding::narrow) ||
         (instruction.op == Op::mark && is_early_[instruction.arguments[0]]);
-    is_taken_over_[id] = is_byte_effect || (wants_words[id] && is_exact_[id] && instruction.op != Op::array);
+    is_taken_over_[id] =
+        is_byte_effect || (wants_words[id] && is_exact_[id] && !is_free_in_words(instruction));
     if (is_taken_over_[id] || wants_bytes[id]) {
       const bool is_late = is_byte_effect || (keeps_low_bytes(instruction) && !wants_words[id]);
       stages_[id] = is_early_[id] ? Stage::before : is_late ? Stage::after : Stage::words;
@@ -102,51 +127,127 @@ std::optional<ByteComparison> ByteStages::comparison(ValueId id) const {
   return ByteComparison::find(code_, id, [&](ValueId input) { return is_exact_[input]; });
 }
 
-void ByteStages::emit_before(Value* lane) {
-  lane_ = lane;
+void ByteStages::make_buffers() {
+  for (ValueId id = code_.size(); id-- > 0;) {
+    const auto make = [&](ValueId value) {
+      if (buffers_[value] == nullptr)
+        buffers_[value] =
+            build_.stack_memory(lanes_in_a_run * (stages_[value] == Stage::before ? 1 : sizeof(Word)));
+    };
+    if (stages_[id] == Stage::words || is_waking_result_[id] ||
+        (stages_[id] == Stage::before && is_taken_over_[id]))
+      make(id);
+    if (stages_[id] != Stage::after) continue;
+    for (const ValueId input : code_[id].inputs()) {
+      if (stages_[input] == Stage::before) make(input);
+    }
+  }
+  if (!waking_.empty()) waking_vectors_ = build_.stack_memory(waking_.size() * sizeof(std::uint64_t));
+}
+
+void ByteStages::emit_loops(Value* lanes, EmitWords emit_words) {
+  build_.count_up(lanes, lanes_in_a_run, [&](Value* first) {
+    first_lane_ = first;
+    Value* const count = build_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, build_.CreateSub(lanes, first),
+                                                      build_.getInt64(lanes_in_a_run));
+    for (std::size_t n = 0; n < waking_.size(); ++n)
+      build_.CreateStore(build_.getInt64(0), access_.at(waking_vectors_, n * sizeof(std::uint64_t)));
+    build_.count_up(count, bytes_in_a_vector, [&](Value* offset) { emit_before(offset); });
+    for (std::size_t n = 0; n < waking_.size(); ++n) emit_waking(n, emit_words);
+    build_.count_up(count, words_in_a_vector, [&](Value* offset) { emit_rest(offset, emit_words); });
+    build_.count_up(count, bytes_in_a_vector, [&](Value* offset) { emit_after(offset); });
+  });
+}
+
+void ByteStages::emit_before(Value* offset) {
   for (ValueId id = 0; id < code_.size(); ++id) {
-    if (stages_[id] == Stage::words) buffers_[id] = make_buffer(sizeof(Word));
     if (stages_[id] != Stage::before) continue;
-    bytes_[id] = emit(id);
-    if (is_taken_over_[id]) build_.CreateStore(bytes_[id], buffers_[id] = make_buffer(1));
+    bytes_[id] = emit_bytes(id, offset);
+    if (buffers_[id] != nullptr) build_.CreateStore(bytes_[id], buffer(id, offset));
+  }
+  constexpr unsigned vectors = bytes_in_a_vector / words_in_a_vector;
+  for (std::size_t n = 0; n < waking_.size(); ++n) {
+    Value* const mask = bytes_[waking_[n].mask];
+    Value* const has_any = build_.CreateIsNotNull(
+        build_.CreateBitCast(waking_[n].is_where_set ? mask : build_.CreateNot(mask),
+                             llvm::FixedVectorType::get(build_.getInt64Ty(), vectors)));
+    Value* const bits =
+        build_.CreateZExt(build_.CreateBitCast(has_any, build_.getIntNTy(vectors)), build_.getInt64Ty());
+    Value* const address = access_.at(waking_vectors_, n * sizeof(std::uint64_t));
+    build_.CreateStore(build_.CreateOr(build_.CreateLoad(build_.getInt64Ty(), address),
+                                       build_.CreateShl(bits, build_.CreateLShr(offset, 3))),
+                       address);
   }
 }
 
-void ByteStages::emit_after() {
+void ByteStages::emit_waking(std::size_t n, EmitWords emit_words) {
+  Value* const vectors =
+      build_.CreateLoad(build_.getInt64Ty(), access_.at(waking_vectors_, n * sizeof(std::uint64_t)));
+  build_.for_each_bit(vectors, [&](Value* vector) {
+    Value* const offset = build_.CreateShl(vector, 3);
+    Value* const lane = build_.CreateNUWAdd(first_lane_, offset);
+    for (const ValueId id : waking_[n].work)
+      is_taken_over_[id] ? load_from_bytes(id, offset) : emit_words(id, lane);
+    for (const ValueId id : waking_[n].results) store_words(id, offset);
+  });
+}
+
+void ByteStages::emit_rest(Value* offset, EmitWords emit_words) {
+  Value* const lane = build_.CreateNUWAdd(first_lane_, offset);
   for (ValueId id = 0; id < code_.size(); ++id) {
-    if (stages_[id] == Stage::after) bytes_[id] = emit(id);
-    if (stages_[id] == Stage::words)
-      bytes_[id] = build_.CreateTrunc(
-          build_.CreateAlignedLoad(type_->getWithNewBitWidth(32), buffers_[id], llvm::Align(lanes)), type_);
+    if (variant_.levels[id] == Level::block) continue;
+    if (is_taken_over_[id]) {
+      if (stages_[id] == Stage::before) load_from_bytes(id, offset);
+    } else if (is_waking_result_[id]) {
+      // The work that it needs is still emitted here, and LLVM drops it.
+      values_[id] = build_.CreateLoad(build_.type_of(code_[id].type, true), buffer(id, offset));
+    } else {
+      emit_words(id, lane);
+      if (stages_[id] == Stage::words) store_words(id, offset);
+    }
   }
 }
 
-Value* ByteStages::load_words(ValueId id, Value* offset) {
-  if (stages_[id] != Stage::before) return nullptr;
+void ByteStages::emit_after(Value* offset) {
+  for (ValueId id = 0; id < code_.size(); ++id) {
+    if (stages_[id] == Stage::after) bytes_[id] = emit_bytes(id, offset);
+    if (stages_[id] == Stage::before && buffers_[id] != nullptr)
+      bytes_[id] = build_.CreateLoad(type_, buffer(id, offset));
+    if (stages_[id] == Stage::words)
+      bytes_[id] =
+          build_.CreateTrunc(build_.CreateAlignedLoad(type_->getWithNewBitWidth(32), buffer(id, offset),
+                                                      llvm::Align(bytes_in_a_vector)),
+                             type_);
+  }
+}
+
+void ByteStages::load_from_bytes(ValueId id, Value* offset) {
   llvm::Type* const words = build_.type_of(ir::Type::integer, true);
-  Value* const some =
-      build_.CreateAlignedLoad(words->getWithNewBitWidth(8),
-                               build_.CreateGEP(build_.getInt8Ty(), buffers_[id], offset), llvm::Align(1));
-  return build_.CreateIntCast(some, words, code_[id].type == ir::Type::mask);
+  values_[id] = build_.CreateIntCast(build_.CreateLoad(words->getWithNewBitWidth(8), buffer(id, offset)),
+                                     words, code_[id].type == ir::Type::mask);
 }
 
-void ByteStages::offer_words(ValueId id, Value* words, Value* offset) {
-  if (stages_[id] != Stage::words) return;
-  build_.CreateAlignedStore(variant_.levels[id] == Level::lane ? words : build_.splat(words),
-                            build_.CreateGEP(build_.getInt32Ty(), buffers_[id], offset), llvm::Align(lanes));
+void ByteStages::store_words(ValueId id, Value* offset) {
+  build_.CreateStore(variant_.levels[id] == Level::lane ? values_[id] : build_.splat(values_[id]),
+                     buffer(id, offset));
 }
 
-Value* ByteStages::emit(ValueId id) {
+Value* ByteStages::buffer(ValueId id, Value* offset) {
+  return build_.CreateGEP(build_.getIntNTy(stages_[id] == Stage::before ? 8 : 32), buffers_[id], offset);
+}
+
+Value* ByteStages::emit_bytes(ValueId id, Value* offset) {
   const Instruction& instruction = code_[id];
+  Value* const lane = build_.CreateNUWAdd(first_lane_, offset);
   const auto input = [&](std::size_t n) { return bytes(instruction.arguments[n]); };
-  const auto address = [&] { return access_.array_address(instruction.index, Encoding::narrow, lane_); };
+  const auto address = [&] { return access_.array_address(instruction.index, Encoding::narrow, lane); };
   switch (instruction.op) {
     case Op::array: return build_.CreateAlignedLoad(type_, address(), llvm::Align(1));
     case Op::store_array: return build_.CreateAlignedStore(input(0), address(), llvm::Align(1));
     case Op::mark:
       return build_.CreateAlignedStore(
-          build_.CreateBitCast(build_.CreateIsNeg(input(0)), build_.getIntNTy(lanes)),
-          access_.bits_address(access_.mark_address(instruction.index), lane_), llvm::Align(1));
+          build_.CreateBitCast(build_.CreateIsNeg(input(0)), build_.getIntNTy(bytes_in_a_vector)),
+          access_.bits_address(access_.mark_address(instruction.index), lane), llvm::Align(1));
     case Op::select: return build_.CreateSelect(build_.CreateIsNeg(input(0)), input(1), input(2));
     case Op::add: return build_.CreateAdd(input(0), input(1));
     case Op::sub: return build_.CreateSub(input(0), input(1));
@@ -163,12 +264,9 @@ Value* ByteStages::emit(ValueId id) {
 Value* ByteStages::bytes(ValueId id) {
   if (bytes_[id] != nullptr) return bytes_[id];
   return bytes_[id] = access_.hoisted([&] {
-    return build_.CreateVectorSplat(lanes, build_.CreateSExtOrTrunc(values_[id], build_.getInt8Ty()));
+    return build_.CreateVectorSplat(bytes_in_a_vector,
+                                    build_.CreateSExtOrTrunc(values_[id], build_.getInt8Ty()));
   });
-}
-
-Value* ByteStages::make_buffer(unsigned bytes_per_lane) {
-  return build_.stack_memory(bytes_per_lane * lanes);
 }
 
 }  // namespace sparkjit::jit

@@ -2,6 +2,7 @@
 
 #include "call_access.hpp"
 #include "specialise.hpp"
+#include "waking_work.hpp"
 
 namespace sparkjit::jit {
 
@@ -18,27 +19,19 @@ struct ByteComparison {
                     llvm::function_ref<llvm::Value*(ir::ValueId)> bytes) const;
 };
 
-/// Without mask registers, a mask is as wide as what it chooses between. So a round of 32 lanes first does
-/// what it can on bytes, then loops over its vectors of words, and then finishes its columns of bytes. The
-/// stages meet on the stack.
+/// Without mask registers, a mask is as wide as what it chooses between. So each run of 512 lanes takes
+/// several loops, which meet on the stack: what can be done on bytes first, 32 at a time; the waking work,
+/// for the vectors that have any; the rest of the work on words; and the columns of bytes.
 class ByteStages {
  public:
-  static constexpr unsigned lanes = 32;
+  /// Emits one instruction for the vector of words at a lane.
+  using EmitWords = llvm::function_ref<void(ir::ValueId, llvm::Value*)>;
 
-  /// `values` are the emitter's, of which this reads the block's.
+  /// `values` are the emitter's: this reads them, and sets those that it loads from another loop.
   ByteStages(const ir::Variant& variant, VectorBuilder& build, CallAccess& access,
-             const std::vector<llvm::Value*>& values);
+             std::vector<llvm::Value*>& values);
 
-  /// At the start and at the end of the round that begins at `lane`.
-  void emit_before(llvm::Value* lane);
-  void emit_after();
-
-  // For the loop over the words, in which `offset` counts lanes from the start of the round.
-  bool takes_over(ir::ValueId id) const { return is_taken_over_[id]; }
-  /// For what it takes over: the value, or null for an effect.
-  llvm::Value* load_words(ir::ValueId id, llvm::Value* offset);
-  /// For any other value.
-  void offer_words(ir::ValueId id, llvm::Value* words, llvm::Value* offset);
+  void emit_loops(llvm::Value* lanes, EmitWords emit_words);
 
  private:
   enum class Stage : std::uint8_t { none, before, words, after };
@@ -46,22 +39,34 @@ class ByteStages {
   void find_early_values();
   void assign_stages();
   std::optional<ByteComparison> comparison(ir::ValueId id) const;
-  llvm::Value* emit(ir::ValueId id);
+  void make_buffers();
+
+  // `offset` counts lanes from the start of the run.
+  void emit_before(llvm::Value* offset);
+  void emit_waking(std::size_t n, EmitWords emit_words);
+  void emit_rest(llvm::Value* offset, EmitWords emit_words);
+  void emit_after(llvm::Value* offset);
+  void load_from_bytes(ir::ValueId id, llvm::Value* offset);
+  void store_words(ir::ValueId id, llvm::Value* offset);
+  llvm::Value* buffer(ir::ValueId id, llvm::Value* offset);
+  llvm::Value* emit_bytes(ir::ValueId id, llvm::Value* offset);
   llvm::Value* bytes(ir::ValueId id);
-  llvm::Value* make_buffer(unsigned bytes_per_lane);
 
   const ir::Variant& variant_;
   const std::vector<ir::Instruction>& code_;
   VectorBuilder& build_;
   CallAccess& access_;
-  const std::vector<llvm::Value*>& values_;
+  std::vector<llvm::Value*>& values_;
   llvm::Type* const type_;
   /// By value: its low byte follows from columns of bytes and the block's values; and that is all of it.
   std::vector<bool> is_early_, is_exact_;
-  std::vector<bool> is_taken_over_;
+  std::vector<bool> is_taken_over_;  // By value: the loop over the words leaves it to the bytes.
+  std::vector<bool> is_waking_result_;
   std::vector<Stage> stages_;  // By value: where its bytes come from.
+  std::vector<WakingWork> waking_;
   std::vector<llvm::Value*> bytes_, buffers_;
-  llvm::Value* lane_ = nullptr;
+  llvm::Value* waking_vectors_ = nullptr;  // 64 bits for each of `waking_`.
+  llvm::Value* first_lane_ = nullptr;
 };
 
 }  // namespace sparkjit::jit

@@ -25,13 +25,11 @@ class Emitter {
       : variant_(variant),
         code_(variant.function.code),
         plan_(variant, isa),
-        compares_bytes_(isa == Isa::avx512),
+        isa_(isa),
         build_(function, isa, plan_.vectors_per_round),
         access_(build_, function.getArg(0)),
         values_(code_.size()),
-        splats_(code_.size()) {
-    if (plan_.has_byte_stages) stages_.emplace(variant, build_, access_, values_);
-  }
+        splats_(code_.size()) {}
 
   void emit() {
     std::uint32_t rows = 0;
@@ -62,30 +60,21 @@ class Emitter {
     access_.enter_loop(build_.CreateBr(start));
     build_.SetInsertPoint(start);
 
-    if (!stages_) return build_.count_up(lanes, build_.lanes(), [&](Value* lane) { emit_words(lane); });
-    build_.count_up(lanes, ByteStages::lanes, [&](Value* first) {
-      stages_->emit_before(first);
-      build_.count_up(build_.getInt64(ByteStages::lanes), build_.lanes(), [&](Value* offset) {
-        offset_ = offset;
-        emit_words(build_.CreateNUWAdd(first, offset));
+    if (plan_.has_byte_stages) {
+      return ByteStages(variant_, build_, access_, values_).emit_loops(lanes, [&](ValueId id, Value* lane) {
+        emit_at(id, lane);
       });
-      stages_->emit_after();
+    }
+    build_.count_up(lanes, build_.lanes(), [&](Value* lane) {
+      for (ValueId id = 0; id < code_.size(); ++id) {
+        if (level(id) != Level::block) emit_at(id, lane);
+      }
     });
   }
 
-  void emit_words(Value* lane) {
-    lane_ = lane;
-    if (plan_.needs_live_lanes) live_ = load_live();
-    for (ValueId id = 0; id < code_.size(); ++id) {
-      if (level(id) == Level::block) continue;
-      if (stages_ && stages_->takes_over(id)) {
-        values_[id] = stages_->load_words(id, offset_);
-
-      } else if (!plan_.is_loaded_late[id]) {
-        emit_in_turn(id);
-        if (stages_) stages_->offer_words(id, values_[id], offset_);
-      }
-    }
+  void emit_at(ValueId id, Value* lane) {
+    if (std::exchange(lane_, lane) != lane && plan_.needs_live_lanes) live_ = load_live();
+    if (!plan_.is_loaded_late[id]) emit_in_turn(id);
   }
 
   /// LLVM takes quadratic time over a basic block, so a long one is cut with a branch that is never taken.
@@ -145,7 +134,7 @@ class Emitter {
       case Op::reinterpret: return build_.CreateBitCast(input(id, 0), type_of(id));
       case Op::add: return binary(id, llvm::Instruction::Add, llvm::Instruction::FAdd);
       case Op::sub: return binary(id, llvm::Instruction::Sub, llvm::Instruction::FSub);
-      case Op::mul: return binary(id, llvm::Instruction::Mul, llvm::Instruction::FMul);
+      case Op::mul: return multiply(id);
       case Op::div: return binary(id, llvm::Instruction::FDiv, llvm::Instruction::FDiv);
       case Op::fused: return fused(id);
       case Op::mul_high: return build_.mul_high(input(id, 0), input(id, 1));
@@ -193,13 +182,30 @@ class Emitter {
     return build_.CreateBinOp(a->getType()->isFPOrFPVectorTy() ? on_floats : on_integers, a, b);
   }
 
+  /// LLVM would turn a product with 3, 5, 7 or 9 into two instructions, so on AVX2 that factor is hidden.
+  Value* multiply(ValueId id) {
+    const Instruction& factor = code_[code_[id].arguments[1]];
+    const bool is_hidden = isa_ == Isa::avx2 && level(id) == Level::lane &&
+                           factor.type == ir::Type::integer && factor.op == Op::constant &&
+                           factor.index % 2 == 1 && factor.index <= 9;
+    if (!is_hidden) return binary(id, llvm::Instruction::Mul, llvm::Instruction::FMul);
+    Value*& hidden = hidden_factors_[factor.index];
+    if (hidden == nullptr)
+      hidden = access_.hoisted([&] {
+        return build_.CreateBitCast(
+            build_.fence(build_.CreateBitCast(input(id, 1), build_.type_of(ir::Type::real, true))),
+            type_of(id));
+      });
+    return build_.CreateMul(input(id, 0), hidden);
+  }
+
   Value* fused(ValueId id) {
     const auto [a, b] = operands_that_cannot_fold(id);
     return build_.fused(a, b, input(id, 2));
   }
 
   Value* compare(ValueId id, llvm::CmpInst::Predicate on_integers, llvm::CmpInst::Predicate on_floats) {
-    if (compares_bytes_ && level(id) == Level::lane) {
+    if (isa_ == Isa::avx512 && level(id) == Level::lane) {
       if (const auto on_bytes =
               ByteComparison::find(code_, id, [&](ValueId side) { return as_byte(side) != nullptr; }))
         return on_bytes->emit(build_, code_[id].op, [&](ValueId side) { return as_byte(side); });
@@ -430,13 +436,13 @@ class Emitter {
   const ir::Variant& variant_;
   const std::vector<Instruction>& code_;
   LoopPlan plan_;
-  bool compares_bytes_;
+  Isa isa_;
   VectorBuilder build_;
   CallAccess access_;
   std::vector<Value*> values_, splats_;
-  std::optional<ByteStages> stages_;
+  std::map<Word, Value*> hidden_factors_;
 
-  Value *lane_ = nullptr, *offset_ = nullptr, *all_live_ = nullptr, *live_ = nullptr, *call_rows_ = nullptr;
+  Value *lane_ = nullptr, *all_live_ = nullptr, *live_ = nullptr, *call_rows_ = nullptr;
   std::vector<Region> regions_;
   llvm::BasicBlock *skipped_from_ = nullptr, *finished_in_ = nullptr, *last_block_ = nullptr;
   std::uint32_t block_length_ = 0;

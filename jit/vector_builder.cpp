@@ -191,6 +191,20 @@ void VectorBuilder::count_up(llvm::Value* end, unsigned step,
   SetInsertPoint(done);
 }
 
+void VectorBuilder::for_each_bit(llvm::Value* bits, llvm::function_ref<void(llvm::Value*)> emit_body) {
+  llvm::BasicBlock *const before = GetInsertBlock(), *const loop = add_block("bits"),
+                          *const done = add_block("done");
+  CreateCondBr(CreateIsNotNull(bits), loop, done);
+  SetInsertPoint(loop);
+  llvm::PHINode* const left = CreatePHI(bits->getType(), 2);
+  left->addIncoming(bits, before);
+  emit_body(CreateBinaryIntrinsic(llvm::Intrinsic::cttz, left, getTrue()));
+  llvm::Value* const next = CreateAnd(left, CreateSub(left, llvm::ConstantInt::get(bits->getType(), 1)));
+  left->addIncoming(next, GetInsertBlock());
+  CreateCondBr(CreateIsNotNull(next), loop, done);
+  SetInsertPoint(done);
+}
+
 llvm::BasicBlock* VectorBuilder::rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare) {
   llvm::BasicBlock *rare = add_block("rare"), *const after = add_block("after");
   CreateCondBr(condition, rare, after, llvm::MDBuilder(getContext()).createUnlikelyBranchWeights());

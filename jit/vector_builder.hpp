@@ -46,6 +46,9 @@ class VectorBuilder : public llvm::IRBuilder<> {
   /// A loop that gives `emit_body` 0, `step` and so on while that is below `end`, and runs at least once.
   void count_up(llvm::Value* end, unsigned step, llvm::function_ref<void(llvm::Value*)> emit_body);
 
+  /// A loop that gives `emit_body` the place of each bit that is set.
+  void for_each_bit(llvm::Value* bits, llvm::function_ref<void(llvm::Value*)> emit_body);
+
   /// Runs `emit_rare` only if `condition` holds, out of the hot path. Returns the block that it ended in.
   llvm::BasicBlock* rarely(llvm::Value* condition, llvm::function_ref<void()> emit_rare);
 

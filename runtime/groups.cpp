@@ -19,6 +19,7 @@ void Groups::clear() {
     for (Block* block : group.blocks) store_.recycle(*block);
   }
   groups_.clear();
+  last_found_ = nullptr;
   by_key_.clear();
   with_history_.clear();
   for (std::vector<Group*>& groups : by_list_) groups.clear();
@@ -35,6 +36,7 @@ void Groups::renumber(const Renumbering& ids) {
   const auto is_gone = [&](const Group* group) { return group->code != 0 && ids.codes[group->code] == 0; };
   for (std::vector<Group*>& groups : by_list_) std::erase_if(groups, is_gone);
   std::erase_if(with_history_, is_gone);
+  last_found_ = nullptr;
   groups_.remove_if([&](const Group& group) { return is_gone(&group); });
   by_key_.clear();
   for (Group& group : groups_) {
@@ -61,8 +63,9 @@ const ListSet* Groups::intern(const ListSet& lists) {
 }
 
 Group& Groups::group_for(CodeId code, const ListSet* lists) {
+  if (last_found_ != nullptr && last_found_->code == code && last_found_->lists == lists) return *last_found_;
   Group*& group = by_key_[{code, lists}];
-  if (group != nullptr) return *group;
+  if (group != nullptr) return *(last_found_ = group);
   group = &groups_.emplace_back(Group{code, lists});
   // A sprite that joins a blurred list in a step brings its trail with it.
   if (any_may_join_)

@@ -80,6 +80,7 @@ class Groups {
   tbb::spin_mutex list_sets_mutex_;
   std::list<Group> groups_;
   std::map<std::pair<CodeId, const ListSet*>, Group*> by_key_;
+  Group* last_found_ = nullptr;
   std::vector<std::vector<Group*>> by_list_;
   std::vector<Group*> with_history_, untidy_;
 };

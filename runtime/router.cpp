@@ -10,9 +10,14 @@ void Router::settle(Block& block, const Kernel& kernel, std::uint64_t* marks, co
   for (std::size_t n = 0; n < kernel.mark_varies.size() && !has_left; ++n) {
     if (kernel.mark_varies[n] == 0 && marks[n * mask_words] == 0) break;
     const Lanes lanes = lanes_that_stopped_at(n, kernel, marks, running);
-    has_left =
-        lanes.count > 0 &&
-        route_by_instance(block, lanes, Changes(kernel.part.changes).first(kernel.part.changes_at_mark[n]));
+    if (lanes.count == 0) continue;
+    const Changes changes = Changes(kernel.part.changes).first(kernel.part.changes_at_mark[n]);
+    if (!changes.empty() && changes.back().kind == Change::Kind::die &&
+        std::ranges::none_of(changes, &Change::names_sprite)) {
+      kill(block, lanes);
+    } else {
+      has_left = route_by_instance(block, lanes, changes);
+    }
   }
   if (group == nullptr) {
     if (!has_left) storage_.blocks.recycle(block);
@@ -107,7 +112,9 @@ Router::Route Router::find_route(const Block& block, ProgramId origin, Changes c
       case Change::Kind::die: route.dies = true; break;
     }
   }
-  if (!route.dies) route.lists = lists_ == *block.lists ? block.lists : storage_.groups.intern(lists_);
+  if (route.dies) return route;
+  if (lists_ != *block.lists && lists_ != *last_lists_) last_lists_ = storage_.groups.intern(lists_);
+  route.lists = lists_ == *block.lists ? block.lists : last_lists_;
   return route;
 }
 

@@ -43,6 +43,7 @@ class Router {
   WaveLog& log_;
   LaneSorter by_instance_, by_program_;
   ListSet lists_;
+  const ListSet* last_lists_ = storage_.no_lists;  // Most routes lead where the last one did.
   std::vector<Handle> swap_targets_;
   std::vector<std::uint32_t> named_lanes_;
   LaneBits named_bits_;

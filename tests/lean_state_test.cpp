@@ -79,6 +79,24 @@ TEST(HotPaths, GetKernelsAndAreLeftWhenAConditionChanges) {
   EXPECT_THAT(std::vector(kernels.begin() + 1, kernels.end()), testing::ElementsAre(2, 2, 2, 3, 3));
 }
 
+TEST_P(LeanState, WhatFollowsAWaitIsDoneForEachSpriteThatWakes) {
+  WorldOptions options = GetParam();
+  options.testing.compiles_every_path = true;
+  // The roots are exact, and costly enough to be left to the vectors that need them.
+  World world(Scene::parse(crowd(
+                  "(loop (wait (* dt (+ 9 (mod ypos 61)))) (set! xpos (+ xpos (sqrt (* ypos ypos))))"
+                  " (wait (* dt (sqrt (* (+ 1 (mod ypos 3)) (+ 1 (mod ypos 3)))))) (set! xpos (+ xpos 1)))")),
+              options);
+  for (int steps = 1; steps < 150; ++steps) {
+    world.step();
+    if (steps % 7 != 0) continue;
+    expect_places(world, [&](int n) {
+      const int first = 9 + n % 61, period = first + 1 + n % 3;
+      return (steps - 1 + period - first) / period * n + (steps - 1) / period;
+    });
+  }
+}
+
 TEST_P(LeanState, SleepersWakeInTheirOwnSteps) {
   for (const int spread : {1, 50, 400}) {
     World world =

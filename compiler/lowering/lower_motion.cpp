@@ -64,8 +64,9 @@ class Lowering {
     has_one_resume_point_ = code_.body.waits.end == 1;
     selected_by_point_ = all;
     ended = ended | resume_within(code_.body, all);
-    // Nothing reads the resume point of a destroyed sprite, so it may stay the same for a whole block.
-    ended = ended | variables_[failed_];
+    // With one wait, destroyed lanes need not make it vary either. With more, ending them lets vectors skip
+    // more.
+    ended = ended | variables_[has_one_resume_point_ ? failed_ : halted_];
     variables_.set(first_local_, ended, builder_.integer(layout.ended()));
     start(code_.after, all);
 

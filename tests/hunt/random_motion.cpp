@@ -122,6 +122,7 @@ const std::map<char, Rule> grammar{
        "(when C W I)",
        "(let ((u N) (v N)) W I W)",
        "(loop W I (wait T))",
+       "(loop (wait (random 0.9)) (set! P (sqrt N)) (wait T) I)",
        "(loop W I W)",
        "(repeat (random 4) W I)",
        "(for T W I)",
