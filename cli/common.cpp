@@ -34,7 +34,8 @@ void add_world_options(CLI::App& command, WorldOptions& options) {
               {"interp", BackendKind::interpreter},
               {"eval", BackendKind::evaluator},
               {"compiled", BackendKind::compiled}},
-             "Compiled kernels (default), or the reference interpreter");
+             "jit (default) evaluates until its kernels are compiled; compiled waits for them; eval never "
+             "compiles; interp is the reference");
   add_choice(command, "--isa", options.isa, isa_choices(), "Instruction set (default: native)");
   command.add_option("--threads", options.threads, "Threads to use (default: all cores)")
       ->transform(whole_number(1, UINT32_MAX));

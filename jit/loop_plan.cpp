@@ -17,12 +17,11 @@ struct Work {
 
 Work measure(const ir::Variant& variant, const std::vector<bool>& has_byte_form) {
   Work work;
-  std::vector<bool> is_rare{false};
+  const std::vector<bool> is_rare = ir::find_rare(variant.function);
   for (ValueId id = 0; id < variant.levels.size(); ++id) {
     const Instruction& instruction = variant.function.code[id];
     const Op op = instruction.op;
-    if (op == Op::skip) is_rare.push_back(is_rare.back() || instruction.index != 0);
-    if (op == Op::end_skip) is_rare.pop_back();
+
     work.asks = work.asks || op == Op::call;
     work.has_loop = work.has_loop || op == Op::loop;
     work.stores_bytes = work.stores_bytes || (op == Op::store_array &&
@@ -32,8 +31,8 @@ Work measure(const ir::Variant& variant, const std::vector<bool>& has_byte_form)
                            (op == Op::again && variant.levels[id] == Level::lane);
     if (variant.levels[id] != Level::lane) continue;
     // Rare code still takes time to compile.
-    work.cost += is_rare.back() ? ir::info(op).cost / 2U : ir::info(op).cost;
-    if (is_rare.back()) continue;
+    work.cost += is_rare[id] ? ir::info(op).cost / 2U : ir::info(op).cost;
+    if (is_rare[id]) continue;
     work.needs_live_lanes = work.needs_live_lanes || op == Op::push || op == Op::again || op == Op::call;
     work.masks += instruction.type == ir::Type::mask ? 1 : 0;
     work.byte_operations += has_byte_form[id] ? 1 : 0;

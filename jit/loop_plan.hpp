@@ -19,7 +19,7 @@ struct LoopPlan {
 
   unsigned vectors_per_round = 1;
   bool prefetches = false;
-  bool needs_live_lanes = false;  // Apart from rare code, which finds them itself.
+  bool needs_live_lanes = false;  // In each round. Otherwise rare code loads them where it asks.
   bool has_byte_stages = false;   // See `ByteStages`.
   /// By value: a column that only one skip needs, and is loaded there.
   std::vector<bool> is_loaded_late;

@@ -76,7 +76,9 @@ class WakingWorkFinder {
     std::vector<bool> is_used(code_.size()), is_result(code_.size());
     for (ValueId id = code_.size(); id-- > 0;) {
       const Instruction& user = code_[id];
-      const std::optional<LaneSet> lanes = is_movable_[id] && !is_given(id) ? needed_in[id] : std::nullopt;
+      // Copying a column to a buffer would save nothing.
+      const std::optional<LaneSet> lanes =
+          is_movable_[id] && !is_given(id) && user.op != Op::array ? needed_in[id] : std::nullopt;
       if (lanes) own[*lanes].values.insert(id);
       if (lanes && is_result[id]) own[*lanes].results.insert(id);
       for (std::size_t n = 0; n < user.inputs().size(); ++n) {

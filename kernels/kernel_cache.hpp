@@ -12,7 +12,7 @@ struct KernelPolicy {
   CompilerMaker make_compiler = nullptr;
   /// With `BackendKind::compiled`: how many calls each thread evaluates first.
   std::uint64_t evaluated_calls = 0;
-  bool finds_any_path_hot = false;
+  bool any_path_is_hot = false;
 
   /// The machine code to call, or null to evaluate.
   const MachineCode* machine_code(const Kernel& kernel) const {

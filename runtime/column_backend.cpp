@@ -14,7 +14,7 @@ struct ColumnBackendMaker::Shared {
                options.backend,
                make_compiler,
                options.testing.evaluated_calls,
-               options.testing.compiles_every_path},
+               options.testing.any_path_is_hot},
         threads_for_any_wave(options.testing.threads_for_any_wave),
         pool(options.threads),
         blocks(lane_ops(options.isa)) {}

@@ -112,24 +112,24 @@ void Groups::put_last(Group& group, Block& block) {
 bool Groups::adopt(Block& block) {
   Group& group = group_for(block);
   extend_history(block, group);
-  block.newborn = false;
+  // Short arrays are slow to stream from memory. Newborns of one wave have one age, so joining them widens
+  // little.
+  const std::uint64_t wave = std::exchange(block.newborn, false) ? waves_ : 0;
+  const bool follows_sibling = wave != 0 && std::exchange(group.wave_of_last_births, wave) == wave;
   block.touch();
-  if (!group.blocks.empty() && try_merge(*group.blocks.back(), block)) return false;
+  if (!group.blocks.empty() &&
+      try_merge(*group.blocks.back(), block, follows_sibling ? 4 * small_block : small_block))
+    return false;
   put_last(group, block);
   if (block.is_joiner) mark_untidy(group);
   return true;
 }
 
-bool Groups::try_merge(Block& to, Block& from) {
-  if (from.live_count >= max_lanes / 8 || to.lanes + from.live_count > max_lanes || to.alone || from.alone ||
+bool Groups::try_merge(Block& to, Block& from, std::uint32_t fewest_to_stay) {
+  if (from.live_count >= fewest_to_stay || to.lanes + from.live_count > max_lanes || to.alone || from.alone ||
       to.is_joiner != from.is_joiner)
     return false;
-  // Short arrays are slow to stream from memory, but only a small block is worth widening a column for.
-  const auto are_alike = [](const Column& a, const Column& b) {
-    return a.encoding == b.encoding && a.base == b.base;
-  };
-  if (from.live_count >= small_block && !std::ranges::equal(to.columns, from.columns, are_alike))
-    return false;
+
   const std::uint32_t first = to.lanes;
   store_.append(to, from, from.live());
   if (!from.named_lanes.empty()) named_.locate(to, first);
@@ -168,7 +168,8 @@ void Groups::merge_small_blocks() {
   for (Group* group : untidy_) {
     std::size_t kept = 0;
     for (Block* block : group->blocks) {
-      if (kept == 0 || !try_merge(*group->blocks[kept - 1], *block)) group->blocks[kept++] = block;
+      if (kept == 0 || !try_merge(*group->blocks[kept - 1], *block, small_block))
+        group->blocks[kept++] = block;
     }
     group->blocks.resize(kept);
     group->untidy = false;

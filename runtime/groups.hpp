@@ -16,6 +16,7 @@ struct Group {
   std::vector<Block*> blocks;
   std::uint32_t history = 0;  // Past positions that its blocks keep.
   bool untidy = false;
+  std::uint64_t wave_of_last_births = 0;
 };
 
 /// Owns the order of sprites. Groups are drawn in the order in which they arose, and a group only ever
@@ -34,6 +35,8 @@ class Groups {
   const std::vector<Group*>& of_list(ListId list) const { return by_list_[list]; }
   const std::list<Group>& all() const { return groups_; }
 
+  /// Before a wave's blocks are adopted.
+  void count_wave() { ++waves_; }
   /// Puts a block at the end of its group. A small one is emptied into the last and recycled, and then
   /// this returns false.
   bool adopt(Block& block);
@@ -67,7 +70,9 @@ class Groups {
  private:
   Group& group_for(const Block& block) { return group_for(block.code, block.lists); }
   void extend_history(Block& block, const Group& group);
-  bool try_merge(Block& to, Block& from);
+  /// It goes by counts alone, since where blocks end decides the order of births, and encodings vary between
+  /// runs.
+  bool try_merge(Block& to, Block& from, std::uint32_t fewest_to_stay);
 
   const BackendContext& context_;
   const Catalog& catalog_;
@@ -81,6 +86,7 @@ class Groups {
   std::list<Group> groups_;
   std::map<std::pair<CodeId, const ListSet*>, Group*> by_key_;
   Group* last_found_ = nullptr;
+  std::uint64_t waves_ = 0;
   std::vector<std::vector<Group*>> by_list_;
   std::vector<Group*> with_history_, untidy_;
 };

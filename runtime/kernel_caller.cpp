@@ -24,7 +24,7 @@ const Kernel& KernelCaller::prepare(Block& block, CodeId code, std::uint32_t par
 const Kernel& KernelCaller::find_path(const Kernel& general, Block& block) const {
   const KernelPolicy& policy = storage_.policy;
   if (policy.target.precompiled != nullptr || policy.machine_code(general) == nullptr) return general;
-  const std::uint64_t lanes = policy.finds_any_path_hot ? HotPaths::lanes_until_hot : block.lanes;
+  const std::uint64_t lanes = policy.any_path_is_hot ? HotPaths::lanes_until_hot : block.lanes;
   const Kernel* const chooser = general.paths.chooser(lanes);
   const MachineCode* const code = chooser != nullptr ? policy.machine_code(*chooser) : nullptr;
   if (code == nullptr) return general;

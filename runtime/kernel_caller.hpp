@@ -19,8 +19,8 @@ class KernelCaller {
   /// A kernel that is made for the path that the block takes in this run, if one is ready, and else
   /// `general`.
   const Kernel& for_path(const Kernel& general, Block& block) const {
-    return block.lanes < small_block && !storage_.policy.finds_any_path_hot ? general
-                                                                            : find_path(general, block);
+    return block.lanes < small_block && !storage_.policy.any_path_is_hot ? general
+                                                                         : find_path(general, block);
   }
 
   /// Only the `running` lanes leave rows and make calls, but the columns change in all.

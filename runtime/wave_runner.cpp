@@ -79,6 +79,7 @@ WaveResult WaveRunner::end(std::optional<ListId> running) {
   for (Group* group : log.untidy) groups.mark_untidy(*group);
   log.untidy.clear();
   groups.drop_vacated();
+  groups.count_wave();
   if (log.arrivals.size() > 1) std::ranges::sort(log.arrivals, {}, &Ordered::order);
   for (const Arrival& arrival : log.arrivals) admit(*arrival.block, running);
   log.arrivals.clear();

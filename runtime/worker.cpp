@@ -55,7 +55,7 @@ void Worker::run_kernel(const Kernel& general, Block& block, CodeId code, const 
   const bool holds_some = running.count < block.live_count;
   if (holds_some) held_.keep(block, kernel);
   caller_.call(kernel, block, code, running);
-  // One block of one lane stands in for many sprites in turn.
+  // `borrow_to_run` gives a block of one lane another sprite's values without touching it.
   block.is_unchanged = !holds_some && !block.newborn && block.lanes > 1;
   for (std::size_t queue = 0; queue < kernel.queues.size(); ++queue) {
     if (kernel.queues[queue].kind == ir::QueueKind::overflow) take_overflows(kernel, queue, block);

@@ -39,7 +39,7 @@ TEST(Differential, AgreesOnLargeBlocks) {
 }
 
 TEST(Differential, AgreesOnEachPath) {
-  const WorldOptions by_path{.backend = BackendKind::compiled, .testing = {.compiles_every_path = true}};
+  const WorldOptions by_path{.backend = BackendKind::compiled, .testing = {.any_path_is_hot = true}};
   for (int n = 0; n < 8 && !HasFailure(); ++n)
     expect_agreement(501 + 2 * n, n % 2 == 0 ? 9 : 300, {by_path}, 10);
 }
@@ -56,7 +56,7 @@ TEST(Differential, AgreesAtAnyThreadCount) {
               {.threads = 3, .testing = eager},
               {.backend = BackendKind::compiled,
                .threads = 5,
-               .testing = {.threads_for_any_wave = true, .compiles_every_path = seed == 300}}},
+               .testing = {.threads_for_any_wave = true, .any_path_is_hot = seed == 300}}},
              3, &coverage);
     EXPECT_FALSE(difference) << *difference;
     EXPECT_GT(coverage.threaded_waves, 0U) << seed;

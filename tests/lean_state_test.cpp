@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <numeric>
 
 #include "scalar.hpp"
 #include "support.hpp"
@@ -39,7 +40,7 @@ TEST_P(LeanState, ACounterWidensWhenAWaitOutgrowsAByte) {
 
 TEST_P(LeanState, AKeptPeriodFollowsTheHostsChanges) {
   WorldOptions options = GetParam();
-  options.testing.compiles_every_path = true;
+  options.testing.any_path_is_hot = true;
   World world(Scene::parse(
                   crowd("(loop (set! xpos (+ xpos 1)) (wait (* (floor every) dt)))", "vars = { every = 1 }")),
               options);
@@ -81,7 +82,7 @@ TEST(HotPaths, GetKernelsAndAreLeftWhenAConditionChanges) {
 
 TEST_P(LeanState, WhatFollowsAWaitIsDoneForEachSpriteThatWakes) {
   WorldOptions options = GetParam();
-  options.testing.compiles_every_path = true;
+  options.testing.any_path_is_hot = true;
   // The roots are exact, and costly enough to be left to the vectors that need them.
   World world(Scene::parse(crowd(
                   "(loop (wait (* dt (+ 9 (mod ypos 61)))) (set! xpos (+ xpos (sqrt (* ypos ypos))))"
@@ -95,6 +96,22 @@ TEST_P(LeanState, WhatFollowsAWaitIsDoneForEachSpriteThatWakes) {
       return (steps - 1 + period - first) / period * n + (steps - 1) / period;
     });
   }
+}
+
+TEST_P(LeanState, ManyVariablesAreCopiedAfterAWait) {
+  std::string copies, variables;
+  for (int n = 0; n < 13; ++n) {
+    copies += fmt::format("(set! a{0} b{0})", n);
+    variables += fmt::format("{0}a{1} = 0, b{1} = 0", n > 0 ? ", " : "", n);
+  }
+  World world =
+      run(crowd("(loop (wait (* dt (+ 2 (mod ypos 7)))) " + copies + ")", "vars = { " + variables + " }"), 0);
+  std::vector<double> values(crowd_size + 1);
+  std::iota(values.begin(), values.end(), 1);
+  for (int n = 0; n < 13; ++n) world.write(0, fmt::format("b{}", n), std::span<const double>(values));
+  step(world, 5);
+  world.read(0, "a12", std::span(values));
+  for (int n = 0; n <= crowd_size; ++n) ASSERT_EQ(values[n], n % 7 <= 2 ? n + 1 : 0) << n;
 }
 
 TEST_P(LeanState, SleepersWakeInTheirOwnSteps) {

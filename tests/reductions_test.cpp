@@ -20,6 +20,18 @@ std::string counted(int count, const std::string& motion) {
 
 double written(const World& world, const char* name) { return std::get<float>(world.blackboard(name)); }
 
+TEST_P(Reductions, ACountEqualsZeroBeforeItsFirstAddition) {
+  for (const auto& [test, holds] : {std::pair("(= (bb kills) 0)", true),
+                                    {"(= false (param p))", true},
+                                    {"(= (bb kills) (param p))", true},
+                                    {"(!= (bb kills) 0)", false},
+                                    {"(= (bb kills) 1)", false},
+                                    {"(= (bb kills) \"a\")", false}}) {
+    const World world = run(counted(1, fmt::format("(set! ypos (if {} 1 2))", test)), 1);
+    EXPECT_EQ(world.sprites(0).at(0).ypos, holds ? 1 : 2) << test;
+  }
+}
+
 TEST_P(Reductions, ASumIsExactWhateverItsTerms) {
   const World world =
       run(counted(9001,

@@ -10,6 +10,8 @@ namespace {
 
 /// Emits what stays the same from run to run, and returns the copies. Equal values get one copy.
 std::vector<std::optional<Value>> copy_invariants(const Function& function, Builder& builder) {
+  // Between runs the runtime itself changes `first_step`, and integers such as `tick`, in a block that counts
+  // as unchanged.
   std::set<ColumnId> changing{column::first_step};
   for (const Instruction& store : function.code) {
     if (store.op == Op::store) changing.insert(store.index);
@@ -40,13 +42,10 @@ Function keep_invariants(const Function& function, ColumnId first, std::uint32_t
   builder.apply(Op::skip, Type::none, {is_changed});
   const std::vector<std::optional<Value>> copies = copy_invariants(function, builder);
   std::map<ValueId, std::size_t> places;  // By copy.
-  std::vector<bool> is_rare{false};
+  const std::vector<bool> is_rare = find_rare(function);
   for (ValueId id = 0; id < copies.size() && kept.size() < count; ++id) {
-    const Instruction& instruction = function.code[id];
-    if (instruction.op == Op::skip) is_rare.push_back(is_rare.back() || instruction.index != 0);
-    if (instruction.op == Op::end_skip) is_rare.pop_back();
     const std::optional<Value>& copy = copies[id];
-    if (instruction.op == Op::truncate && copy && !is_rare.back() &&
+    if (function.code[id].op == Op::truncate && copy && !is_rare[id] &&
         places.try_emplace(copy->id, kept.size()).second)
       kept.push_back(select(is_changed, *copy, before[kept.size()]));
   }

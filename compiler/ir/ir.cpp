@@ -76,6 +76,16 @@ std::vector<Level> find_levels(const Function& function, std::span<const Encodin
   return levels;
 }
 
+std::vector<bool> find_rare(const Function& function) {
+  std::vector<bool> is_rare, open{false};
+  for (const Instruction& instruction : function.code) {
+    if (instruction.op == Op::skip) open.push_back(open.back() || instruction.index != 0);
+    if (instruction.op == Op::end_skip) open.pop_back();
+    is_rare.push_back(open.back());
+  }
+  return is_rare;
+}
+
 void prune(Function& function, const std::vector<bool>& keeps_skip) {
   std::vector<Instruction>& code = function.code;
   const std::vector<ValueId> partners = find_partners(function);

@@ -131,6 +131,9 @@ enum class Level : std::uint8_t {
 /// `encodings` is by column.
 std::vector<Level> find_levels(const Function& function, std::span<const Encoding> encodings);
 
+/// By value: whether it lies in a skip that few vectors enter.
+std::vector<bool> find_rare(const Function& function);
+
 /// Removes what no effect needs, and the skips that `keeps_skip` turns down.
 void prune(Function& function, const std::vector<bool>& keeps_skip = {});
 

@@ -89,7 +89,8 @@ struct KernelCall {
   /// Asks the world about the lanes of one vector whose bits are set.
   void (*ask)(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows) = nullptr;
   const Word* parameters = nullptr;
-  /// 1 only if every live lane is as this part's last run left it.
+  /// 1 only if every live lane has had a run of this part, and neither the host nor another sprite has
+  /// changed it since.
   Word is_unchanged = 0;
 };
 

@@ -66,7 +66,7 @@ class Lowering {
     ended = ended | resume_within(code_.body, all);
     // With one wait, destroyed lanes need not make it vary either. With more, ending them lets vectors skip
     // more.
-    ended = ended | variables_[has_one_resume_point_ ? failed_ : halted_];
+    ended = ended | variables_[has_one_resume_point_ ? halted_ : stopped_];
     variables_.set(first_local_, ended, builder_.integer(layout.ended()));
     start(code_.after, all);
 
@@ -114,8 +114,8 @@ class Lowering {
       case NodeKind::race: return run_branches(node, lanes, false);
       case NodeKind::destroy:
       case NodeKind::halt:
-        add_lanes(node.kind == NodeKind::halt ? failed_ : destroyed_, lanes);
-        add_lanes(halted_, lanes);
+        add_lanes(node.kind == NodeKind::halt ? halted_ : destroyed_, lanes);
+        add_lanes(stopped_, lanes);
         return none_;
       case NodeKind::define:
       case NodeKind::assign:
@@ -227,7 +227,7 @@ class Lowering {
     const Variable index = variables_.add(builder_.integer(0));
     std::set<Variable> carried = changed_by(node);
     carried.insert(index);
-    const Value halted_before = variables_[halted_];
+    const Value stopped_before = variables_[stopped_];
     variables_.skip_unless(any, [&] {
       variables_.loop(carried, [&] {
         slots_.begin_from_word(node.slot, variables_[index]);
@@ -236,13 +236,13 @@ class Lowering {
         const Value is_left = has_instances_ ? variables_[index] < count : any;
         variables_.replace(index, variables_[index] + 1U);
         start(node.children[0],
-              lanes & is_left & (carried.contains(halted_) ? !variables_[halted_] : !none_));
+              lanes & is_left & (carried.contains(stopped_) ? !variables_[stopped_] : !none_));
         return variables_[index] < count;
       });
       return any;
     });
     round_ = outer_round;
-    return variables_[halted_].is(halted_before) ? lanes : lanes & !variables_[halted_];
+    return variables_[stopped_].is(stopped_before) ? lanes : lanes & !variables_[stopped_];
   }
 
   Value start_rounds(const Node& node, Value lanes) {
@@ -305,7 +305,7 @@ class Lowering {
     for (const Node& branch : node.children) {
       if (resuming && !branch.waits.any()) continue;
       if (branch.waits.any()) thread_ = layout_->local_of_branch(branch);
-      const Value halted_before = variables_[halted_];
+      const Value stopped_before = variables_[stopped_];
       Value done = resuming ? resume_within(branch, lanes) : start(branch, lanes);
       if (is_race) {
         finished = finished | done;
@@ -314,7 +314,7 @@ class Lowering {
         if (branch.waits.any()) set_resume_point(done, 0);
         finished = finished & (resuming ? done | (resume_points_[thread_] == 0U) : done);
       }
-      if (!variables_[halted_].is(halted_before)) lanes = lanes & !variables_[halted_];
+      if (!variables_[stopped_].is(stopped_before)) lanes = lanes & !variables_[stopped_];
     }
     thread_ = outer;
     return finished;
@@ -347,8 +347,8 @@ class Lowering {
     if (node.kind == NodeKind::assign || is_kept) changed.insert(slots_.variable_of(node.slot));
     if (node.kind == NodeKind::set_property) changed.insert(node.index);
     if (node.kind == NodeKind::loop) changed.insert(rounds_);
-    if (node.kind == NodeKind::halt) changed.insert({halted_, failed_});
-    if (node.kind == NodeKind::destroy) changed.insert({halted_, destroyed_});
+    if (node.kind == NodeKind::halt) changed.insert({stopped_, halted_});
+    if (node.kind == NodeKind::destroy) changed.insert({stopped_, destroyed_});
     for (const Node& child : node.children) {
       const bool is_thread = (node.kind == NodeKind::par || node.kind == NodeKind::race) && child.waits.any();
       if (is_thread) changed.insert(first_local_ + layout_->local_of_branch(child));
@@ -368,8 +368,8 @@ class Lowering {
   Value selected_by_point_ = none_;
   bool has_one_resume_point_ = false, has_instances_ = false;
   Value round_ = builder_.integer(0);
-  Variable failed_ = variables_.add(none_), destroyed_ = variables_.add(none_);
-  Variable halted_ = variables_.add(none_);   // Either of those.
+  Variable halted_ = variables_.add(none_), destroyed_ = variables_.add(none_);
+  Variable stopped_ = variables_.add(none_);  // Either of those.
   Variable rounds_ = variables_.add(round_);  // That count against the budget.
   Variable first_local_ = 0;
   std::uint32_t thread_ = 0;          // The local of the thread that is being lowered.

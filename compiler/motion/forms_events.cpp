@@ -92,7 +92,8 @@ Operand passes_filter(const Use& use, const Term& payload) {
   const Term filter = expander.expand(datum, scope);
   if (filter.type == Type::function)
     return expander.types.as_condition(expander.apply(*filter.closure, {payload}));
-  return filter.type == Type::flag ? filter.parts[0] : expander.types.equal(payload, filter);
+  return filter.type == Type::flag ? filter.parts[0]
+                                   : expander.types.equal(payload, filter, Types::NoValue::differs);
 }
 
 Term expand_wait_event(const Use& use) {

@@ -138,7 +138,7 @@ Term Types::as_type(const Term& term, Type type) {
   }
 }
 
-Operand Types::equal(const Term& a, const Term& b) {
+Operand Types::equal(const Term& a, const Term& b, NoValue no_value) {
   if (a.type == Type::unknown || b.type == Type::unknown) return as_condition(Term::unknown());
   // Of a number and a name, the name is the likelier slip.
   const Type type = a.type == Type::any || b.type == Type::any || !is_plain_value(a.type) ? Type::any
@@ -147,7 +147,12 @@ Operand Types::equal(const Term& a, const Term& b) {
   const Term left = as_type(a, type), right = as_type(b, type);
   Operand same = flag(true);
   for (std::size_t n = 0; n < (type == Type::vector ? in_picture : left.parts.size()); ++n) {
-    same = tree_.both(same, tree_.equal(left.parts[n], right.parts[n]));
+    Operand agrees = tree_.equal(left.parts[n], right.parts[n]);
+    if (type == Type::any && n == any_part::tag && no_value == NoValue::is_zero) {
+      for (const Term* side : {&left, &right})
+        agrees = tree_.either(agrees, tree_.equal(side->parts[n], integer(static_cast<Word>(Tag::nothing))));
+    }
+    same = tree_.both(same, agrees);
   }
   return same;
 }

@@ -21,7 +21,9 @@ class Types {
   Term as_type(const Term& term, Type type);
   Term mismatch(const Term& term, std::string_view wanted);
 
-  Operand equal(const Term& a, const Term& b);
+  /// An entry that is not set reads as 0 or false, but an event without a payload matches no filter.
+  enum class NoValue : std::uint8_t { is_zero, differs };
+  Operand equal(const Term& a, const Term& b, NoValue no_value = NoValue::is_zero);
   Term choose(Operand test, const std::function<Term()>& if_true, const std::function<Term()>& if_false);
   void assign(const Term& variable, const Term& value);
   Term event_variable();

@@ -25,7 +25,7 @@ int main(int argc, char** argv) try {
                        .testing = {.compiles_every_script = n != 2,
                                    .threads_for_any_wave = true,
                                    .evaluated_calls = 3 * n,
-                                   .compiles_every_path = n == 2}});
+                                   .any_path_is_hot = n == 2}});
     }
   }
 
