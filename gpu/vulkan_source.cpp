@@ -1,5 +1,6 @@
 #include "light_pass.hpp"
 #include "picture_source.hpp"
+#include "sparkjit/world.hpp"
 #include "stopwatch.hpp"
 
 namespace sparkjit::gpu {
