@@ -64,7 +64,7 @@ target_link_libraries(sparkjit_tests PRIVATE
   sparkjit_readers sparkjit_jit sparkjit_saving sparkjit_runtime sparkjit_scene GTest::gmock_main nlohmann_json::nlohmann_json)
 # It uses TBB, whose inline functions must not be instrumented anywhere: see platform/CMakeLists.txt.
 set_source_files_properties(host_process_test.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=thread)
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-fno-sanitize=thread;-O2")
 add_dependencies(sparkjit_tests sparkjit_command)
 gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 

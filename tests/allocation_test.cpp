@@ -46,12 +46,15 @@ program = "ce-jitter 3\nclone spark\nl-add sparks\njitter xvel 4\njitter yvel 3"
 count = )") + emitters),
                           {.backend = sparkjit::BackendKind::compiled, .threads = 1});
     for (int n = 0; n < 600; ++n) world.step();
-    const long allocations_before = allocations, faults_before = page_faults();
+    const long allocations_before = allocations;
+    [[maybe_unused]] const long faults_before = page_faults();
     EXPECT_GT(allocations_before, 0);
     for (int n = 0; n < 200; ++n) world.step();
     EXPECT_EQ(allocations - allocations_before, 0) << emitters;
-    // Columns come from mapped slabs, which would show here.
+    // Columns come from mapped slabs, which would show here. So would a sanitizer's own stacks.
+#ifndef SPARKJIT_SANITIZED
     EXPECT_LT(page_faults() - faults_before, 10) << emitters;
+#endif
   }
 }
 
