@@ -1,4 +1,5 @@
 #include "byte_stages.hpp"
+#include <set>
 
 #include "loop_plan.hpp"
 #include "ranges.hpp"
@@ -154,9 +155,27 @@ void ByteStages::emit_loops(Value* lanes, EmitWords emit_words) {
       build_.CreateStore(build_.getInt64(0), access_.at(waking_vectors_, n * sizeof(std::uint64_t)));
     build_.count_up(count, bytes_in_a_vector, [&](Value* offset) { emit_before(offset); });
     for (std::size_t n = 0; n < waking_.size(); ++n) emit_waking(n, emit_words);
-    build_.count_up(count, words_in_a_vector, [&](Value* offset) { emit_rest(offset, emit_words); });
+    build_.count_up(count, words_in_a_vector, [&](Value* offset) {
+      prefetch_next_run(offset);
+      emit_rest(offset, emit_words);
+    });
     build_.count_up(count, bytes_in_a_vector, [&](Value* offset) { emit_after(offset); });
   });
+}
+
+/// Waking work comes first and reads here and there, which the processor cannot foresee.
+void ByteStages::prefetch_next_run(Value* offset) {
+  std::set<ColumnId> columns;
+  for (const WakingWork& waking : waking_) {
+    for (const ValueId id : waking.work) {
+      if (code_[id].op == Op::array && variant_.use_of(code_[id].index).before == Encoding::wide)
+        columns.insert(code_[id].index);
+    }
+  }
+
+  Value* const lane =
+      build_.CreateAdd(build_.CreateAdd(first_lane_, offset), build_.getInt64(lanes_in_a_run));
+  for (const ColumnId column : columns) build_.prefetch(access_.array_address(column, Encoding::wide, lane));
 }
 
 void ByteStages::emit_before(Value* offset) {

@@ -42,6 +42,7 @@ class ByteStages {
   void make_buffers();
 
   // `offset` counts lanes from the start of the run.
+  void prefetch_next_run(llvm::Value* offset);
   void emit_before(llvm::Value* offset);
   void emit_waking(std::size_t n, EmitWords emit_words);
   void emit_rest(llvm::Value* offset, EmitWords emit_words);

@@ -250,9 +250,7 @@ class Emitter {
 
   void prefetch(Value* address, unsigned bytes_per_lane) {
     for (unsigned offset = 0; offset < bytes_per_lane * build_.lanes(); offset += cache_line) {
-      build_.CreateIntrinsic(llvm::Intrinsic::prefetch, {build_.getPtrTy()},
-                             {access_.at(address, bytes_per_lane * prefetch_lanes + offset),
-                              build_.getInt32(0), build_.getInt32(3), build_.getInt32(1)});
+      build_.prefetch(access_.at(address, bytes_per_lane * prefetch_lanes + offset));
     }
   }
 

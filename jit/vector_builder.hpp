@@ -40,6 +40,12 @@ class VectorBuilder : public llvm::IRBuilder<> {
   /// Stores the lanes in `bits` side by side, and may write up to a whole vector.
   void store_compressed(llvm::Value* address, llvm::Value* values, llvm::Value* bits);
 
+  /// For reading. Any address will do.
+  void prefetch(llvm::Value* address) {
+    CreateIntrinsic(llvm::Intrinsic::prefetch, {getPtrTy()},
+                    {address, getInt32(0), getInt32(3), getInt32(1)});
+  }
+
   /// Calls a function that returns nothing.
   void call_pointer(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments);
 

@@ -19,8 +19,10 @@ class KernelCaller {
   /// A kernel that is made for the path that the block takes in this run, if one is ready, and else
   /// `general`.
   const Kernel& for_path(const Kernel& general, Block& block) const {
-    return block.lanes < small_block && !storage_.policy.any_path_is_hot ? general
-                                                                         : find_path(general, block);
+    return std::uint64_t{block.lanes} * general.cost < least_work_for_a_path &&
+                   !storage_.policy.any_path_is_hot
+               ? general
+               : find_path(general, block);
   }
 
   /// Only the `running` lanes leave rows and make calls, but the columns change in all.
@@ -53,6 +55,9 @@ class KernelCaller {
   void sort_by_lane(const Kernel& kernel, std::size_t queue);
 
  private:
+  /// Lanes times their cost. Below this, finding the path takes what it would save.
+  static constexpr std::uint64_t least_work_for_a_path = 4000;
+
   struct Call : KernelCall {
     Environment* environment;
     CodeId code;
