@@ -10,9 +10,9 @@ constexpr std::size_t longest_code_with_paths = 2500;
 
 }  // namespace
 
-HotPaths::HotPaths(const Kernel& general, const LaneOps& ops)
+HotPaths::HotPaths(const Kernel& general)
     : general_(general),
-      ops_(ops),
+
       is_examined_(general.part.function.code.size() > longest_code_with_paths ||
                    !ir::Paths::has_conditions(general.variant)) {}
 
@@ -40,6 +40,12 @@ const Kernel* HotPaths::kernel_for(Word path, std::uint64_t lanes) {
   return find(path);
 }
 
+void HotPaths::add_kernels_to(std::vector<std::shared_ptr<const Kernel>>& kernels) {
+  const std::scoped_lock lock(mutex_);
+  if (chooser_) kernels.push_back(chooser_);
+  for (const Entry& entry : std::span(entries_).first(entry_count_)) kernels.push_back(entry.kernel);
+}
+
 const Kernel* HotPaths::find(Word path) const {
   const auto entries = std::span(entries_).first(entry_count_.load(std::memory_order_acquire));
   const auto found = std::ranges::find(entries, path, &Entry::path);
@@ -53,7 +59,7 @@ bool HotPaths::turns_hot(std::uint64_t lanes) {
 }
 
 std::shared_ptr<const Kernel> HotPaths::make_kernel(ir::Variant variant) const {
-  return std::make_shared<Kernel>(general_.part, std::move(variant), ops_, general_.counters);
+  return std::make_shared<Kernel>(general_.part, std::move(variant), general_.target, general_.counters);
 }
 
 }  // namespace sparkjit

@@ -9,7 +9,6 @@
 namespace sparkjit {
 
 struct Kernel;
-struct LaneOps;
 
 /// The kernels for the paths that a busy kernel's blocks mostly take. Threads may share it.
 class HotPaths {
@@ -17,12 +16,14 @@ class HotPaths {
   /// About a millisecond of work, which is a fifth of what compiling takes.
   static constexpr std::uint64_t lanes_until_hot = 1 << 20;
 
-  HotPaths(const Kernel& general, const LaneOps& ops);
+  explicit HotPaths(const Kernel& general);
 
   // These count `lanes` as run by the general kernel while they give null.
   /// What finds a block's path.
   const Kernel* chooser(std::uint64_t lanes);
   const Kernel* kernel_for(Word path, std::uint64_t lanes);
+
+  void add_kernels_to(std::vector<std::shared_ptr<const Kernel>>& kernels);
 
  private:
   struct Entry {
@@ -35,7 +36,7 @@ class HotPaths {
   std::shared_ptr<const Kernel> make_kernel(ir::Variant variant) const;
 
   const Kernel& general_;
-  const LaneOps& ops_;
+
   std::atomic<std::uint64_t> lanes_ = 0;
   std::mutex mutex_;
   std::unique_ptr<ir::Paths> paths_;

@@ -1,14 +1,21 @@
 #include "kernel.hpp"
+#include "precompiled.hpp"
 
 namespace sparkjit {
 
-Kernel::Kernel(const Part& lowered, ir::Variant specialised, const LaneOps& ops,
+Kernel::Kernel(const Part& lowered, ir::Variant specialised, KernelTarget made_for,
                std::shared_ptr<CompileCounters> totals)
     : part(lowered),
       variant(std::move(specialised)),
-      plan(variant, ops),
+      target(made_for),
+      plan(variant, lane_ops(target.isa)),
       counters(std::move(totals)),
-      paths(*this, ops) {
+      paths(*this) {
+  if (const KernelFunction function =
+          target.precompiled != nullptr ? aot::find(*target.precompiled, variant, target.isa) : nullptr) {
+    set_machine_code({function});
+    ++counters->kernels;
+  }
   for (const ir::Queue& queue : variant.function.queues) queues.push_back({queue, {}});
   for (ir::ValueId id = 0; id < variant.levels.size(); ++id) {
     const ir::Instruction& instruction = variant.function.code[id];

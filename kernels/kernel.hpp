@@ -7,8 +7,17 @@
 #include "hot_paths.hpp"
 #include "kernel_compiler.hpp"
 #include "lowering.hpp"
+#include "sparkjit/options.hpp"
 
 namespace sparkjit {
+
+/// Worlds that agree on these can share kernels.
+struct KernelTarget {
+  Isa isa = Isa::sse2;
+  const sj_kernels* precompiled = nullptr;
+
+  auto operator<=>(const KernelTarget&) const = default;
+};
 
 struct CompileCosts {
   std::uint64_t kernels = 0;
@@ -27,7 +36,7 @@ struct KernelQueue : ir::Queue {
 /// One variant of one part of a program: what a call of it needs and leaves, and both ways to run it.
 /// Worlds and threads share it, and only its machine code comes later.
 struct Kernel : std::enable_shared_from_this<Kernel> {
-  Kernel(const Part& lowered, ir::Variant specialised, const LaneOps& ops,
+  Kernel(const Part& lowered, ir::Variant specialised, KernelTarget made_for,
          std::shared_ptr<CompileCounters> totals);
 
   /// Null until there is some.
@@ -51,6 +60,7 @@ struct Kernel : std::enable_shared_from_this<Kernel> {
   std::vector<std::uint8_t> mark_varies;
   std::vector<KernelQueue> queues;
   std::uint32_t cost = 0;  // Of a vector of lanes, in rough operations.
+  KernelTarget target;
   EvaluationPlan plan;
   std::shared_ptr<CompileCounters> counters;
   mutable HotPaths paths;

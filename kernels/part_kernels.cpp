@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "precompiled.hpp"
-
 namespace sparkjit {
 namespace {
 
@@ -74,7 +72,9 @@ const Kernel& PartKernels::standard(StandardVariant variant) {
 
 std::vector<std::shared_ptr<const Kernel>> PartKernels::all() const {
   const std::scoped_lock lock(mutex_);
-  return kernels_;
+  std::vector<std::shared_ptr<const Kernel>> kernels = kernels_;
+  for (const std::shared_ptr<const Kernel>& general : kernels_) general->paths.add_kernels_to(kernels);
+  return kernels;
 }
 
 std::vector<Encoding> PartKernels::encodings_of(StandardVariant variant) const {
@@ -105,13 +105,7 @@ const Kernel& PartKernels::find_or_make(const std::vector<Encoding>& encodings, 
   auto kernel =
       std::ranges::find_if(kernels_, [&](const auto& other) { return other->columns == variant.columns; });
   if (kernel == kernels_.end()) {
-    const auto made = std::make_shared<Kernel>(part_, std::move(variant), lane_ops(target_.isa), counters_);
-    if (const KernelFunction function = target_.precompiled != nullptr
-                                            ? aot::find(*target_.precompiled, made->variant, target_.isa)
-                                            : nullptr) {
-      made->set_machine_code({function});
-      ++counters_->kernels;
-    }
+    const auto made = std::make_shared<Kernel>(part_, std::move(variant), target_, counters_);
     kernel = kernels_.insert(kernel, made);
     // These are what a block has once it has run.
     std::vector<Encoding> settled(encodings.size());

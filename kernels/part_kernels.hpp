@@ -12,14 +12,6 @@ namespace sparkjit {
 /// Below this many lanes, a block's fixed costs outweigh what its uniform columns save.
 inline constexpr std::uint32_t small_block = 256;
 
-/// Worlds that agree on these can share kernels.
-struct KernelTarget {
-  Isa isa = Isa::sse2;
-  const sj_kernels* precompiled = nullptr;
-
-  auto operator<=>(const KernelTarget&) const = default;
-};
-
 /// Which part of a program, and what the sprites that it acts on hold.
 struct PartId {
   CodeId code = 0;
@@ -52,6 +44,7 @@ class PartKernels {
   /// The narrowest that blocks of this size have run and that is wide enough, or null.
   const Kernel* find_compiled(std::span<const Encoding> encodings, std::uint32_t lanes) const;
   const Kernel& standard(StandardVariant variant);
+  /// With those for their paths.
   std::vector<std::shared_ptr<const Kernel>> all() const;
 
  private:

@@ -21,23 +21,27 @@ const Kernel& KernelCaller::prepare(Block& block, CodeId code, std::uint32_t par
   }
 }
 
-const Kernel& KernelCaller::find_path(const Kernel& general, Block& block) const {
+const Kernel& KernelCaller::find_path(const Kernel& general, Block& block) {
   const KernelPolicy& policy = storage_.policy;
-  if (policy.target.precompiled != nullptr || policy.machine_code(general) == nullptr) return general;
   const std::uint64_t lanes = policy.any_path_is_hot ? HotPaths::lanes_until_hot : block.lanes;
   const Kernel* const chooser = general.paths.chooser(lanes);
-  const MachineCode* const code = chooser != nullptr ? policy.machine_code(*chooser) : nullptr;
-  if (code == nullptr) return general;
+  if (chooser == nullptr) return general;
+  // The general kernel's machine code is faster than evaluating any other.
+  const bool is_evaluated = policy.machine_code(general) == nullptr;
+  const auto is_ready = [&](const Kernel& kernel) {
+    return is_evaluated || (policy.target.precompiled != nullptr ? kernel.machine_code()
+                                                                 : policy.machine_code(kernel)) != nullptr;
+  };
+  if (!is_ready(*chooser)) return general;
   Word path = 0;
   QueueBuffer result{.data = &path};
-  const KernelCall call{.columns = block.columns.data(),
-                        .tables = storage_.tables.data(),
-                        .queues = &result,
-                        .parameters = code->parameters.data(),
-                        .is_unchanged = block.is_unchanged};
-  code->function(&call);
+  KernelCall call{.columns = block.columns.data(),
+                  .tables = storage_.tables.data(),
+                  .queues = &result,
+                  .is_unchanged = block.is_unchanged};
+  run(*chooser, call);
   const Kernel* const fitting = general.paths.kernel_for(path, lanes);
-  return fitting != nullptr && policy.machine_code(*fitting) != nullptr ? *fitting : general;
+  return fitting != nullptr && is_ready(*fitting) ? *fitting : general;
 }
 
 /// Returns false if the column had to be made wider than the kernel wants it.

@@ -18,7 +18,7 @@ class KernelCaller {
 
   /// A kernel that is made for the path that the block takes in this run, if one is ready, and else
   /// `general`.
-  const Kernel& for_path(const Kernel& general, Block& block) const {
+  const Kernel& for_path(const Kernel& general, Block& block) {
     return std::uint64_t{block.lanes} * general.cost < least_work_for_a_path &&
                    !storage_.policy.any_path_is_hot
                ? general
@@ -34,14 +34,7 @@ class KernelCaller {
                block.lanes, ask, nullptr, block.is_unchanged},
               &storage_.environment,
               code};
-    const MachineCode* const machine_code =
-        calls_to_evaluate_ == 0 ? storage_.policy.machine_code(kernel) : nullptr;
-    if (machine_code != nullptr) {
-      call.parameters = machine_code->parameters.data();
-      return machine_code->function(&call);
-    }
-    calls_to_evaluate_ -= calls_to_evaluate_ > 0 ? 1 : 0;
-    evaluator_.run(kernel.plan, call);
+    run(kernel, call);
   }
 
   std::uint64_t* marks() { return marks_.data(); }
@@ -69,8 +62,18 @@ class KernelCaller {
     std::uint64_t most_rows = 0;  // Beyond these, rows may be dropped.
   };
 
-  const Kernel& find_path(const Kernel& general, Block& block) const;
+  const Kernel& find_path(const Kernel& general, Block& block);
   bool fit(Block& block, const ir::ColumnUse& use);
+  void run(const Kernel& kernel, KernelCall& call) {
+    const MachineCode* const machine_code =
+        calls_to_evaluate_ == 0 ? storage_.policy.machine_code(kernel) : nullptr;
+    if (machine_code != nullptr) {
+      call.parameters = machine_code->parameters.data();
+      return machine_code->function(&call);
+    }
+    calls_to_evaluate_ -= calls_to_evaluate_ > 0 ? 1 : 0;
+    evaluator_.run(kernel.plan, call);
+  }
   void open_queues(const Kernel& kernel, std::uint32_t lanes);
   static void ask(const KernelCall* call, std::uint32_t site, std::uint32_t bits, CallRow* rows);
   static void grow(QueueBuffer* queue);

@@ -98,6 +98,26 @@ TEST_P(LeanState, WhatFollowsAWaitIsDoneForEachSpriteThatWakes) {
   }
 }
 
+TEST(HotPaths, OfATrialRunAreCompiledWithTheRest) {
+  const Scene scene = Scene::parse(crowd("(while true (set! xpos (if (param on) (sqrt ypos) (sin ypos))))"));
+  scene.prepare({}, 400);
+  World world(scene, {.backend = BackendKind::compiled});
+  const std::uint64_t prepared = world.statistics().kernels;
+  step(world, 400);
+  EXPECT_EQ(world.statistics().kernels, prepared);
+}
+
+TEST_P(LeanState, WhatFollowsTheLastOfManyWaitsIsDone) {
+  for (const int waits : {12, 13, 14, 19, 20, 37}) {
+    World world = run("list = [{ name = 'a' }]\n[[sprite]]\nlists = ['a']\nmotion = '" +
+                          repeated("(wait 0) (set! xpos (+ xpos 1))", waits) + "'",
+                      waits);
+    EXPECT_EQ(world.sprites(0).at(0).xpos, waits - 1);
+    world.step();
+    EXPECT_EQ(world.sprites(0).at(0).xpos, waits);
+  }
+}
+
 TEST_P(LeanState, ManyVariablesAreCopiedAfterAWait) {
   std::string copies, variables;
   for (int n = 0; n < 13; ++n) {

@@ -84,7 +84,7 @@ void Schema::use_heading() {
     // It follows from a look, which may change under a saved world.
     Attribute& part = attribute_of(declare(axis, PropertyType::real));
     part.is_optional_in_saves = true;
-    part.is_hashed = false;
+    part.is_hashed = part.is_inherited = false;
   }
   heading_ = find("%heading-x");
 }

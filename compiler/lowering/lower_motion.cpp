@@ -164,9 +164,9 @@ class Lowering {
   Value resume_sequence(const Node& node, std::span<const Node> children, Value lanes, Value flowing) {
     const std::vector<std::span<const Node>> pieces = cut_after_waits(children);
     for (const std::span<const Node> piece : pieces) {
-      const bool has_one_wait = std::ranges::count_if(piece, can_wait) <= 1;
-      flowing = has_one_wait ? resume_stretch(node, piece, lanes, flowing)
-                             : resume_piece(node, piece, lanes, flowing);
+      const bool is_stretch = std::ranges::none_of(piece.first(piece.size() - 1), can_wait);
+      flowing = is_stretch ? resume_stretch(node, piece, lanes, flowing)
+                           : resume_piece(node, piece, lanes, flowing);
     }
     return flowing;
   }
