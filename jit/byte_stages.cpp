@@ -1,4 +1,6 @@
 #include "byte_stages.hpp"
+
+#include <numeric>
 #include <set>
 
 #include "loop_plan.hpp"
@@ -62,6 +64,7 @@ ByteStages::ByteStages(const ir::Variant& variant, VectorBuilder& build, CallAcc
       is_taken_over_(code_.size()),
       is_waking_result_(code_.size()),
       stages_(code_.size()),
+      buffered_bytes_(code_.size()),
       bytes_(code_.size()),
       buffers_(code_.size()) {
   find_early_values();
@@ -77,7 +80,7 @@ ByteStages::ByteStages(const ir::Variant& variant, VectorBuilder& build, CallAcc
   for (const WakingWork& waking : waking_) {
     for (const ValueId id : waking.results) is_waking_result_[id] = true;
   }
-  make_buffers();
+  size_buffers();
 }
 
 void ByteStages::find_early_values() {
@@ -128,25 +131,28 @@ std::optional<ByteComparison> ByteStages::comparison(ValueId id) const {
   return ByteComparison::find(code_, id, [&](ValueId input) { return is_exact_[input]; });
 }
 
-void ByteStages::make_buffers() {
-  for (ValueId id = code_.size(); id-- > 0;) {
-    const auto make = [&](ValueId value) {
-      if (buffers_[value] == nullptr)
-        buffers_[value] =
-            build_.stack_memory(lanes_in_a_run * (stages_[value] == Stage::before ? 1 : sizeof(Word)));
-    };
-    if (stages_[id] == Stage::words || is_waking_result_[id] ||
-        (stages_[id] == Stage::before && is_taken_over_[id]))
-      make(id);
+void ByteStages::size_buffers() {
+  for (ValueId id = 0; id < code_.size(); ++id) {
+    if (stages_[id] == Stage::words || is_waking_result_[id]) buffered_bytes_[id] = sizeof(Word);
+    if (stages_[id] == Stage::before && is_taken_over_[id]) buffered_bytes_[id] = 1;
     if (stages_[id] != Stage::after) continue;
     for (const ValueId input : code_[id].inputs()) {
-      if (stages_[input] == Stage::before) make(input);
+      if (stages_[input] == Stage::before) buffered_bytes_[input] = 1;
     }
   }
-  if (!waking_.empty()) waking_vectors_ = build_.stack_memory(waking_.size() * sizeof(std::uint64_t));
+}
+
+bool ByteStages::is_small() const {
+  constexpr std::size_t most_bytes = 20 << 10;
+  return lanes_in_a_run * std::accumulate(buffered_bytes_.begin(), buffered_bytes_.end(), std::size_t{0}) <=
+         most_bytes;
 }
 
 void ByteStages::emit_loops(Value* lanes, EmitWords emit_words) {
+  for (ValueId id = 0; id < code_.size(); ++id) {
+    if (buffered_bytes_[id] > 0) buffers_[id] = build_.stack_memory(lanes_in_a_run * buffered_bytes_[id]);
+  }
+  if (!waking_.empty()) waking_vectors_ = build_.stack_memory(waking_.size() * sizeof(std::uint64_t));
   build_.count_up(lanes, lanes_in_a_run, [&](Value* first) {
     first_lane_ = first;
     Value* const count = build_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, build_.CreateSub(lanes, first),
@@ -252,7 +258,7 @@ void ByteStages::store_words(ValueId id, Value* offset) {
 }
 
 Value* ByteStages::buffer(ValueId id, Value* offset) {
-  return build_.CreateGEP(build_.getIntNTy(stages_[id] == Stage::before ? 8 : 32), buffers_[id], offset);
+  return build_.CreateGEP(build_.getIntNTy(8 * buffered_bytes_[id]), buffers_[id], offset);
 }
 
 Value* ByteStages::emit_bytes(ValueId id, Value* offset) {

@@ -31,6 +31,9 @@ class ByteStages {
   ByteStages(const ir::Variant& variant, VectorBuilder& build, CallAccess& access,
              std::vector<llvm::Value*>& values);
 
+  /// Whether its buffers would stay in the first cache. A long program does better to skip, and must not fill
+  /// the stack.
+  bool is_small() const;
   void emit_loops(llvm::Value* lanes, EmitWords emit_words);
 
  private:
@@ -39,7 +42,7 @@ class ByteStages {
   void find_early_values();
   void assign_stages();
   std::optional<ByteComparison> comparison(ir::ValueId id) const;
-  void make_buffers();
+  void size_buffers();
 
   // `offset` counts lanes from the start of the run.
   void prefetch_next_run(llvm::Value* offset);
@@ -65,6 +68,7 @@ class ByteStages {
   std::vector<bool> is_waking_result_;
   std::vector<Stage> stages_;  // By value: where its bytes come from.
   std::vector<WakingWork> waking_;
+  std::vector<std::uint8_t> buffered_bytes_;  // By value, for each lane.
   std::vector<llvm::Value*> bytes_, buffers_;
   llvm::Value* waking_vectors_ = nullptr;  // 64 bits for each of `waking_`.
   llvm::Value* first_lane_ = nullptr;

@@ -61,9 +61,9 @@ class Emitter {
     build_.SetInsertPoint(start);
 
     if (plan_.has_byte_stages) {
-      return ByteStages(variant_, build_, access_, values_).emit_loops(lanes, [&](ValueId id, Value* lane) {
-        emit_at(id, lane);
-      });
+      ByteStages stages(variant_, build_, access_, values_);
+      if (stages.is_small())
+        return stages.emit_loops(lanes, [&](ValueId id, Value* lane) { emit_at(id, lane); });
     }
     build_.count_up(lanes, build_.lanes(), [&](Value* lane) {
       for (ValueId id = 0; id < code_.size(); ++id) {

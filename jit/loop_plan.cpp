@@ -21,7 +21,6 @@ Work measure(const ir::Variant& variant, const std::vector<bool>& has_byte_form)
   for (ValueId id = 0; id < variant.levels.size(); ++id) {
     const Instruction& instruction = variant.function.code[id];
     const Op op = instruction.op;
-
     work.asks = work.asks || op == Op::call;
     work.has_loop = work.has_loop || op == Op::loop;
     work.stores_bytes = work.stores_bytes || (op == Op::store_array &&
@@ -46,7 +45,6 @@ std::vector<bool> find_byte_forms(const ir::Variant& variant) {
   std::vector<bool> is_wanted(code.size()), is_wanted_whole(code.size()), has_byte_form(code.size());
   for (ValueId id = code.size(); id-- > 0;) {
     const Op op = code[id].op;
-
     has_byte_form[id] = code[id].type == ir::Type::integer && is_wanted[id] && !is_wanted_whole[id] &&
                         (keeps_low_bytes(code[id]) || op == Op::merge) && variant.levels[id] == Level::lane;
     const bool takes_bytes =

@@ -12,7 +12,6 @@ constexpr std::size_t longest_code_with_paths = 2500;
 
 HotPaths::HotPaths(const Kernel& general)
     : general_(general),
-
       is_examined_(general.part.function.code.size() > longest_code_with_paths ||
                    !ir::Paths::has_conditions(general.variant)) {}
 

@@ -129,7 +129,6 @@ bool Groups::try_merge(Block& to, Block& from, std::uint32_t fewest_to_stay) {
   if (from.live_count >= fewest_to_stay || to.lanes + from.live_count > max_lanes || to.alone || from.alone ||
       to.is_joiner != from.is_joiner)
     return false;
-
   const std::uint32_t first = to.lanes;
   store_.append(to, from, from.live());
   if (!from.named_lanes.empty()) named_.locate(to, first);
