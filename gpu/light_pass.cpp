@@ -50,10 +50,11 @@ DrawStatistics LightPass::draw(const Frames& frames, VkCommandBuffer commands, c
   }
   const bool may_sum =
       compute_ != ComputePass::never && sums_bytes() <= gpu_.properties.limits.maxStorageBufferRange;
-  const DrawStatistics statistics = painter_.prepare(commands, blocks, view,
-                                                     !may_sum                          ? UINT64_MAX
-                                                     : compute_ == ComputePass::always ? 0
-                                                                                       : fewest_worth_summing);
+  const DrawStatistics statistics =
+      painter_.prepare(commands, blocks, view,
+                       !may_sum                          ? UINT64_MAX
+                       : compute_ == ComputePass::always ? 0
+                                                         : fewest_worth_summing);
   whole_.prepare(commands);
   draw_lists(commands);
   if (post_.strength > 0) spread_bloom(commands);

@@ -65,6 +65,8 @@ target_link_libraries(sparkjit_tests PRIVATE
 # It uses TBB, whose inline functions must not be instrumented anywhere: see platform/CMakeLists.txt.
 set_source_files_properties(host_process_test.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-fno-sanitize=thread;-O2")
+# In every preset, since reading GoogleTest for each file takes minutes.
+set_target_properties(sparkjit_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(sparkjit_tests sparkjit_command)
 gtest_discover_tests(sparkjit_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
