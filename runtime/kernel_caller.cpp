@@ -21,18 +21,18 @@ const Kernel& KernelCaller::prepare(Block& block, CodeId code, std::uint32_t par
   }
 }
 
-const Kernel& KernelCaller::find_path(const Kernel& general, Block& block) {
+const Kernel* KernelCaller::find_path(const Kernel& general, Block& block) {
   const KernelPolicy& policy = storage_.policy;
   const std::uint64_t lanes = policy.any_path_is_hot ? HotPaths::lanes_until_hot : block.lanes;
   const Kernel* const chooser = general.paths.chooser(lanes);
-  if (chooser == nullptr) return general;
+  if (chooser == nullptr) return nullptr;
   // The general kernel's machine code is faster than evaluating any other.
   const bool is_evaluated = policy.machine_code(general) == nullptr;
   const auto is_ready = [&](const Kernel& kernel) {
     return is_evaluated || (policy.target.precompiled != nullptr ? kernel.machine_code()
                                                                  : policy.machine_code(kernel)) != nullptr;
   };
-  if (!is_ready(*chooser)) return general;
+  if (!is_ready(*chooser)) return nullptr;
   Word path = 0;
   QueueBuffer result{.data = &path};
   KernelCall call{.columns = block.columns.data(),
@@ -41,7 +41,7 @@ const Kernel& KernelCaller::find_path(const Kernel& general, Block& block) {
                   .is_unchanged = block.is_unchanged};
   run(*chooser, call);
   const Kernel* const fitting = general.paths.kernel_for(path, lanes);
-  return fitting != nullptr && is_ready(*fitting) ? *fitting : general;
+  return fitting != nullptr && is_ready(*fitting) ? fitting : nullptr;
 }
 
 /// Returns false if the column had to be made wider than the kernel wants it.

@@ -16,13 +16,10 @@ class KernelCaller {
   /// Finds a kernel for the block, and gives the block the columns that it needs.
   const Kernel& prepare(Block& block, CodeId code, std::uint32_t part);
 
-  /// A kernel that is made for the path that the block takes in this run, if one is ready, and else
-  /// `general`.
-  const Kernel& for_path(const Kernel& general, Block& block) {
-    return std::uint64_t{block.lanes} * general.cost < least_work_for_a_path &&
-                   !storage_.policy.any_path_is_hot
-               ? general
-               : find_path(general, block);
+  /// A kernel that is made for the path that the block takes in this run, or null if none is ready.
+  const Kernel* for_path(const Kernel& general, Block& block) {
+    const bool pays = std::uint64_t{block.lanes} * general.cost >= least_work_for_a_path;
+    return pays || storage_.policy.any_path_is_hot ? find_path(general, block) : nullptr;
   }
 
   /// Only the `running` lanes leave rows and make calls, but the columns change in all.
@@ -62,7 +59,7 @@ class KernelCaller {
     std::uint64_t most_rows = 0;  // Beyond these, rows may be dropped.
   };
 
-  const Kernel& find_path(const Kernel& general, Block& block);
+  const Kernel* find_path(const Kernel& general, Block& block);
   bool fit(Block& block, const ir::ColumnUse& use);
   void run(const Kernel& kernel, KernelCall& call) {
     const MachineCode* const machine_code =

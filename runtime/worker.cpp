@@ -51,7 +51,8 @@ void Worker::run_newborns(CodeId code) {
 }
 
 void Worker::run_kernel(const Kernel& general, Block& block, CodeId code, const Lanes& running) {
-  const Kernel& kernel = caller_.for_path(general, block);
+  const Kernel* const fitting = caller_.for_path(general, block);
+  const Kernel& kernel = fitting != nullptr ? *fitting : general;
   const bool holds_some = running.count < block.live_count;
   if (holds_some) held_.keep(block, kernel);
   caller_.call(kernel, block, code, running);
