@@ -29,7 +29,7 @@ struct TestingOptions {
   bool compiles_every_script = false;  ///< Short ones are otherwise interpreted.
   bool threads_for_any_wave = false;   ///< Small ones otherwise stay on the caller's thread.
   std::uint64_t evaluated_calls = 0;   ///< Kernel calls that are evaluated before any machine code is used.
-  bool any_path_is_hot = false;  ///< Otherwise a path gets its own kernel only after a million lanes.
+  bool any_path_is_hot = false;        ///< Otherwise a path gets its own kernel only after a million lanes.
 };
 
 /// No option but `seed` changes a world's states.
